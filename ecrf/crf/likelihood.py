@@ -8,6 +8,7 @@ Rows are normally a padded, aligned copy of their weights. If every attribute ha
 are too many weights for the copy to pay, the weight vector itself is used in place as the table of rows.
 """
 
+from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
 from typing import Any
@@ -28,12 +29,14 @@ _CELLS_PER_CALL = 1 << 21
 class Likelihood:
     """The loss function of a training set. Call it with a weight vector to fill in the gradient and get the loss.
 
+    With a `centre`, the vector holds the weights' differences from that.
+
     The sequences are split into a shard for each thread of the team. Each shard sums into its own arrays, and these are
     added in order, so timing never changes the result.
     """
 
-    def __init__(self, problem: Problem, team: ThreadTeam | None = None) -> None:
-        self._problem, self._team, self._abandoned = problem, team or ThreadTeam(), False
+    def __init__(self, problem: Problem, team: ThreadTeam | None = None, centre: Floats | None = None) -> None:
+        self._problem, self._team, self._centre, self._abandoned = problem, team or ThreadTeam(), centre, False
         label_count = len(problem.labels)
         width = _core.row_width(label_count)
         sizes = np.diff(problem.offsets)
@@ -71,8 +74,7 @@ class Likelihood:
         self._gradients = [np.empty(problem.size, np.float32) for _ in self._shards[1:]]
 
     def __call__(self, weights: Floats, gradient: Floats) -> float:
-        problem = self._problem
-        _learning.copy_to_rows(weights, self._places, self._rows)
+        problem, weights = self._problem, self._load_weights(weights)
         parts = list(zip(self._shards, [gradient, *self._gradients], self._row_gradients, strict=True))
         try:
             losses, transition_gradients = zip(
@@ -85,6 +87,24 @@ class Likelihood:
             self._team.map_ranges(partial(self._add_shard_gradients, gradient), problem.state_count)
         gradient[problem.state_count :] = np.sum(transition_gradients, axis=0)[problem.has_transition]
         return float(sum(losses))
+
+    def split_gradient(self, weights: Floats, parts: int, chosen: NDArray[np.intp] | None = None) -> Iterator[Floats]:
+        """Split the sequences into at most `parts` ranges, and yield the gradient of each.
+
+        With `chosen`, it has only those entries. Without, it is valid only until the next is requested.
+        """
+        problem, weights = self._problem, self._load_weights(weights)
+        entries = slice(None) if chosen is None else chosen
+        places = self._places if chosen is None else self._places[np.isin(self._places[:, 0], chosen)]
+        workspace = problem.new_workspace(weights)
+        gradient, row_gradient = np.zeros_like(weights), np.zeros_like(self._rows)
+        for part in _split_sequences(problem, 0, len(problem.starts) - 1, parts):
+            _, transition_gradient = self._add_gradient(workspace, weights, [part], gradient, row_gradient)
+            _learning.copy_from_rows(gradient, places, row_gradient)
+            gradient[problem.state_count :] = transition_gradient[problem.has_transition]
+            yield gradient[entries]
+            gradient[entries] = 0
+            _learning.copy_to_rows(gradient, places, row_gradient)
 
     def support(self) -> Floats:
         """Return how often each weight is used on the gold paths, counting each sequence by its weight."""
@@ -102,14 +122,32 @@ class Likelihood:
         support[problem.state_count :] = transition_counts[problem.has_transition.ravel()]
         return support
 
+    def _load_weights(self, vector: Floats) -> Floats:
+        """Return the weights that a vector stands for, after copying them into the rows."""
+        weights = vector if self._centre is None else self._centre + vector
+        _learning.copy_to_rows(weights, self._places, self._rows)
+        return weights
+
     def _compute_shard(
         self, weights: Floats, ranges: list[tuple[int, int]], gradient: Floats, row_gradient: Floats
     ) -> tuple[float, NDArray[np.float64]]:
         """Fill in one shard's gradient of the state weights, and return its loss and [L, L] transition gradient."""
-        workspace = self._problem.new_workspace(weights)
-        transition_gradient = np.zeros(self._problem.has_transition.shape)
         gradient.fill(0)
         row_gradient.fill(0)
+        result = self._add_gradient(self._problem.new_workspace(weights), weights, ranges, gradient, row_gradient)
+        _learning.copy_from_rows(gradient, self._places, row_gradient)
+        return result
+
+    def _add_gradient(
+        self,
+        workspace: _core.Workspace,
+        weights: Floats,
+        ranges: list[tuple[int, int]],
+        gradient: Floats,
+        row_gradient: Floats,
+    ) -> tuple[float, NDArray[np.float64]]:
+        """Add the state gradient of some ranges of sequences, and return their loss and [L, L] transition gradient."""
+        transition_gradient = np.zeros(self._problem.has_transition.shape)
         rows, row_gradient = (weights, gradient) if self._in_place else (self._rows, row_gradient)
         loss = sum(
             self._batch.add_gradient(
@@ -118,7 +156,6 @@ class Likelihood:
             for first, end in ranges
             if not self._abandoned
         )
-        _learning.copy_from_rows(gradient, self._places, row_gradient)
         return loss, transition_gradient
 
     def _add_shard_gradients(self, gradient: Floats, first: int, end: int) -> None:

@@ -21,10 +21,6 @@ if TYPE_CHECKING:
 
 _log = Log(__name__)
 _ALGORITHMS = ("lbfgs", "perceptron")
-# The preconditioner scales a weight by (1 + support / _SUPPORT_SCALE) ** -_SUPPORT_POWER, where support counts its
-# uses on the gold paths. Curvature grows with support, which suggests a power of 1/2. But common attributes are
-# correlated, and powers above 1/4 slow the search along their differences by more than they gain.
-_SUPPORT_POWER, _SUPPORT_SCALE = 0.17, 5
 
 
 @dataclass(frozen=True)
@@ -71,7 +67,7 @@ def train_chain(
     weights, the attributes of the training set get weights for every label, and its other attributes are kept. Any of
     its labels that `labels` lacks are added at the end.
 
-    `precondition` makes L-BFGS take shorter steps in the weights that are used most, unless c1 is above 0. It reaches
+    `precondition` makes L-BFGS take shorter steps along the stiffest directions, unless c1 is above 0. It reaches
     the same minimum sooner, so a search that `max_iterations` cuts short ends with a closer fit.
 
     `trainer_options` go unchecked to `minimise` or `run_averaged_perceptron`. After each iteration, and before
@@ -133,19 +129,20 @@ def _maximise_likelihood(
     # Imported here for the same reason as in `train_chain`.
     from ecrf.crf.lbfgs import minimise
     from ecrf.crf.likelihood import Likelihood
+    from ecrf.crf.preconditioning import minimise_in_stages
     from ecrf.crf.threads import ThreadTeam
 
     with ThreadTeam(threads) as team:
-        likelihood = Likelihood(problem, team)
-        units = problem.units()
-        if precondition and not options["c1"]:  # OWL-QN is slower with it.
-            by_support = np.power(1 + likelihood.support() / _SUPPORT_SCALE, -_SUPPORT_POWER, dtype=np.float32)
-            units = by_support if units is None else units * by_support
-        search: Callable[..., Iterator[tuple[Floats, float]]] = partial(minimise, units=units, team=team, **options)
-        if centre is None:
-            yield from search(likelihood, start)
+        likelihood = Likelihood(problem, team, centre)
+        search: Callable[..., Iterator[tuple[Floats, float]]]
+        if precondition and not options["c1"]:  # An L1 penalty needs the weights themselves as the variables.
+            search = partial(minimise_in_stages, problem)
         else:
-            changes = search(lambda change, out: likelihood(centre + change, out), start - centre)
+            search = partial(minimise, units=problem.units())
+        if centre is None:
+            yield from search(likelihood, start, team=team, **options)
+        else:
+            changes = search(likelihood, start - centre, team=team, **options)
             yield from ((centre + change, objective) for change, objective in changes)
 
 

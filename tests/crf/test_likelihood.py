@@ -103,3 +103,21 @@ def test_scores_beyond_float32_give_an_infinite_loss():
     problem = random_problem(0, all_pairs=True)
     weights = np.full(problem.size, 3e38, np.float32)
     assert Likelihood(problem)(weights, np.empty_like(weights)) == np.inf
+
+
+@pytest.mark.parametrize("all_pairs", [False, True])
+@pytest.mark.parametrize("chosen", [None, [0, 1, 7, 20, -1]])
+def test_the_gradient_is_split_by_sequence(all_pairs, chosen):
+    problem = random_problem(3, 5, lengths=(12, 12, 12), attributes=40, all_pairs=all_pairs, valued=True)
+    weights, entries = random_weights(problem), np.arange(problem.size)[chosen or slice(None)]
+    parts = Likelihood(problem).split_gradient(weights, 3, chosen and entries)
+    for part, alone in zip(parts, np.eye(3, dtype=np.float32), strict=True):
+        _, expected = DenseProblem(replace(problem, sequence_weights=alone)).loss(weights)
+        assert_allclose(part, expected[entries], atol=1e-4)
+
+
+def test_a_centre_is_added_to_the_vector():
+    problem = random_problem(0)
+    weights, gradients = random_weights(problem), np.empty((2, problem.size), np.float32)
+    assert Likelihood(problem, centre=weights)(weights, gradients[0]) == Likelihood(problem)(2 * weights, gradients[1])
+    assert gradients[0].tolist() == gradients[1].tolist()
