@@ -14,7 +14,7 @@ from functools import cache
 from typing import Any
 
 from ecrf.datatypes import Record, Span
-from ecrf.text.patterns import lazy
+from ecrf.text.patterns import Substrings, lazy
 
 Date = dict[str, Any]  # a CSL date: "date-parts" with an optional "season", or "literal"
 
@@ -69,13 +69,15 @@ _ACCESS_DATE = (
     rf"(\d{{4}}[-/.]\s?\d\d?[-/.]\s?\d\d?|\d\d?[-/.]\s?\d\d?[-/.]\s?\d{{4}}|\d{{4}},?\s{_WORD}(?:\s\d\d?\b)?|"
     rf"(?:{_DAY}[\s-]?(?:de\s|of\s)?)?{_WORD}[\s-]?(?:{_DAY})?,?\s?(?:de\s)?\d{{4}}|\d{{4}})"
 )
+_ACCESS_CUES = (
+    "accessed|retrieved|cited|viewed|visited|consulted|downloaded|access date|date of access|consultée?|consultad[oa]|"
+    "consultato|consulta|citado|cité|ultimo accesso|dostęp|data dostępu|recuperado|acesso|acessado|acedido|abgerufen|"
+    "abruf|aufgerufen|geprüft|zugriff|zugegriffen|stand(?=:)|geraadpleegd|дата обращения"
+)
+_ACCESS_CUE_STARTS = Substrings(*{cue[:5] for cue in _ACCESS_CUES.split("|")})
 # The lookahead lists the first letters of the cues, so that the search skips other words quickly.
 _ACCESS = lazy(
-    r"(?i)\b(?=[acdglrsuvzд])(?:(?:last |date |data |zuletzt |letzter )?"
-    r"(?:accessed|retrieved|cited|viewed|visited|consulted|downloaded|"
-    r"access date|date of access|consultée?|consultad[oa]|consultato|consulta|citado|cité|ultimo accesso|"
-    r"dostęp|data dostępu|recuperado|acesso|acessado|acedido|"
-    r"abgerufen|abruf|aufgerufen|geprüft|zugriff|zugegriffen|stand(?=:)|geraadpleegd|дата обращения))"
+    rf"(?i)\b(?=[acdglrsuvzд])(?:last |date |data |zuletzt |letzter )?(?:{_ACCESS_CUES})"
     r"(?:[\s:,]{1,3}(?:on|online|le|el|em|am|il|op))?[\s:,]{1,3}"
     rf"{_ACCESS_DATE}(?:,?\sfrom\b)?"
 )
@@ -175,7 +177,8 @@ def find_access_date(
     start = title.end if title else 0
     if title and (bracket := max(text.rfind("[", title.start, start), text.rfind("(", title.start, start))) >= 0:
         start = bracket
-    match = _ACCESS.search(text, start) or ("OL" in text and _BRACKETED_ACCESS.search(text))
+    has_cue = _ACCESS_CUE_STARTS.occur_in(text[start:].lower())
+    match = (has_cue and _ACCESS.search(text, start)) or ("OL" in text and _BRACKETED_ACCESS.search(text))
     if not match and "URL" in record:
         match = next(filter(None, (_ACCESS_AFTER_ADDRESS.match(text, end) for end in ends)), None)
     if not match or not (parts := date_parts(match[1])):

@@ -54,6 +54,8 @@ _ARXIV = lazy(
 _BARE_ARXIV = lazy(rf"\W{{0,2}}({_NEW_ARXIV_ID}{_VERSION})\W{{0,2}}$")
 _BARE_OLD_ARXIV = lazy(rf"({_OLD_ARXIV_ID}){_VERSION}")
 _OLD_ARXIV_NUMBER = lazy(r"/\s?\d{7}")
+_ARXIV_NUMBER = lazy(r"[./]\s?\d{4}")
+_LONGEST_ARXIV_PREFIX = 60  # characters
 _ARXIV_VERSION = lazy(r"(?<=\d)v\d++$")
 _ISBN_10 = r"\d(?:[-‐–\s]?+\s*+\d){8}[-‐–\s]?+\s*+[\dXx]"
 # A number after its prefix. The name of the group is the record's key.
@@ -253,7 +255,9 @@ def _find_url(text: str, spans: Sequence[Span], doi_extent: Extent) -> tuple[str
 
 def _search_arxiv(text: str) -> re.Match[str] | None:
     if _ARXIV_NAMES.occur_in(text) or ("/" in text and _OLD_ARXIV_NUMBER.search(text)):
-        return _ARXIV.search(text)
+        # The pattern is slow at each place that it tries, so it starts shortly before the first number.
+        number = _ARXIV_NUMBER.search(text)
+        return number and _ARXIV.search(text, number.start() - _LONGEST_ARXIV_PREFIX)
     return None
 
 

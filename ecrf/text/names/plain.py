@@ -18,7 +18,7 @@ def split_plain_list(text: str) -> list[Name]:
     whole = text.replace(" .", ".").rstrip(" ,;:")
     text = whole.removesuffix(" et al").removesuffix(" et al.")
     if not (names := split_initialled_list(text, _is_long_family)):
-        return _split_spelt_out(text)
+        return _split_spelt_out(text) if text[1:2].islower() else []
     if len(names) == 1 and len(names[0]["given"]) > 1 and "," not in whole and text == whole:
         return names if _is_lone_person(text, names[0]) else []
     return names

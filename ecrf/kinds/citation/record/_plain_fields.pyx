@@ -2,8 +2,8 @@
 """The compiled loop over a batch's fields, which stores the plain ones and sets the others aside for their readers.
 
 A field is plain if a glance at its edges shows what its reader would store: a number, a year, a range of pages, a
-title or container with nothing to trim or move, or a plain list of authors with no word beside it. In any doubt it is
-not. The tests compare this with the readers alone.
+title, container or imprint with nothing to trim or move, or a plain list of authors with no word beside it. In any
+doubt it is not. The tests compare this with the readers alone.
 """
 
 from cpython.dict cimport PyDict_Contains
@@ -29,20 +29,31 @@ cdef extern from "Python.h":
     Py_UCS4 PyUnicode_ReadChar(object, Py_ssize_t)
 
 cdef enum:
-    NUMBER, DATE, PAGES, AUTHOR, TITLE, CONTAINER
+    NUMBER, DATE, PAGES, AUTHOR, TITLE, CONTAINER, IMPRINT
     OPENING_QUOTE = 0x201C
     CLOSING_QUOTE = 0x201D
 
 cdef dict SORTS = {
     **dict.fromkeys(("volume", "issue", "citation-number"), NUMBER),
     **{"date": DATE, "pages": PAGES, "author": AUTHOR, "title": TITLE, "container": CONTAINER},
+    **dict.fromkeys(("publisher", "location"), IMPRINT),
 }
+# By label, the commonest texts before a number, which are dropped.
+cdef dict LEAD_INS = {
+    "citation-number": (),
+    "volume": {"vol. ", "Vol. ", "v. ", "volume ", "Volume "},
+    "issue": {"no. ", "No. ", "n°", "n° "},
+    "pages": {"pp. ", "pp ", "p. ", "pages ", "page ", "S. "},
+}
+cdef frozenset DASHES = frozenset(("-", "–", "—", "--", " - ", " – ", " -", "- "))
 cdef frozenset EDITION_WORDS = frozenset("ed edn edition Edition édition Édition Aufl".split())
 cdef frozenset WORDS_FOR_IN = frozenset("in In IN dans Dans en En em Em of В".split())
 # Ditto marks and the words that introduce names, in lower case.
 cdef frozenset WORDS_BEFORE_NAMES = frozenset(
     "ibid ibidem ebd ebenda idem eadem id ead dies ders in dans en em by".split()
 )
+# The first words of "s.l.", "no place" and the like, in lower case.
+cdef frozenset UNKNOWN_IMPRINTS = frozenset("s n o z sine sans sin ohne no place publisher".split())
 
 cdef struct Field:
     uint32_t *codes
@@ -71,7 +82,7 @@ cdef bint store(draft, text, unclaimed, dict record, span, Py_ssize_t index) exc
     """Store the draft's field `index` if it is plain, and return whether it was."""
     label = <object>PyTuple_GetItem(span, 0)
     cdef Py_ssize_t start = <object>PyTuple_GetItem(span, 1), end = <object>PyTuple_GetItem(span, 2)
-    cdef Py_ssize_t step, size = PyUnicode_GetLength(text)
+    cdef Py_ssize_t step, first, size = PyUnicode_GetLength(text)
     cdef int sort = SORTS[label]
     cdef Field field
     if not 0 <= start < end <= size:
@@ -86,7 +97,8 @@ cdef bint store(draft, text, unclaimed, dict record, span, Py_ssize_t index) exc
     field.codes, field.size = copy_codes(value), end - start
     try:
         if sort == NUMBER:
-            return skip_digits(&field, 0) == field.size and put(record, label, value)
+            first = skip_lead_in(&field, value, label)
+            return first >= 0 and skip_digits(&field, first) == field.size and put(record, label, value[first:])
         if sort == DATE:
             return store_year(draft, record, &field, value)
         if sort == PAGES:
@@ -97,11 +109,15 @@ cdef bint store(draft, text, unclaimed, dict record, span, Py_ssize_t index) exc
             return False
         if sort == TITLE:
             return is_plain_title(&field, value) and put(record, "title", value)
-        if PyDict_Contains(record, "custom") or may_follow_in(&field, value):  # "arXiv" may be no container
-            return False
-        if field.after[0] == c'.':
-            value = restore_abbreviation_stop(value, text, end)
-        return put(record, "container-title", value)
+        if sort == IMPRINT:
+            key = "publisher" if label == "publisher" else "publisher-place"
+            if not is_plain_imprint(&field, value):
+                return False
+        else:
+            key = "container-title"
+            if PyDict_Contains(record, "custom") or may_follow_in(&field, value):  # "arXiv" may be no container
+                return False
+        return put(record, key, restore_abbreviation_stop(value, text, end) if field.after[0] == c'.' else value)
     finally:
         PyMem_Free(field.codes)
 
@@ -120,6 +136,18 @@ cdef Py_ssize_t skip_digits(const Field *field, Py_ssize_t at) noexcept:
     return at
 
 
+cdef Py_ssize_t skip_lead_in(const Field *field, value, label) except -2:
+    """Return where a field's first number starts, or -1 if it has none or another text than a lead-in is before it."""
+    cdef Py_ssize_t at = find_digit(field, 0)
+    return at if at < field.size and (at == 0 or PyUnicode_Substring(value, 0, at) in LEAD_INS[label]) else -1
+
+
+cdef Py_ssize_t find_digit(const Field *field, Py_ssize_t at) noexcept:
+    while at < field.size and not is_digit(field.codes[at]):
+        at += 1
+    return at
+
+
 cdef bint store_year(draft, dict record, const Field *field, value) except -1:
     cdef int at, year = 0
     if field.size != 4 or skip_digits(field, 0) != 4 or PyDict_Contains(record, "issued") or draft.date_text:
@@ -132,16 +160,16 @@ cdef bint store_year(draft, dict record, const Field *field, value) except -1:
 
 cdef bint store_pages(dict record, const Field *field, value) except -1:
     """Store "12-40", "pp. 12–40", or a "12" that no word for pages may follow, as one does a book's length."""
-    cdef const uint32_t *codes = field.codes
-    cdef Py_ssize_t first = 4 if codes[0] == c'p' and codes[1] == c'p' and codes[2] == c'.' and codes[3] == c' ' else 0
-    cdef Py_ssize_t dash = skip_digits(field, first)
-    if dash == field.size and first == 0:
-        return not is_common_letter(field.after[field.after[0] == c' ']) and put(record, "page", value)
-    if dash == first or codes[dash] not in (c'-', 0x2013) or not dash + 1 < skip_digits(field, dash + 1) == field.size:
+    cdef Py_ssize_t first = skip_lead_in(field, value, "pages")
+    if first < 0:
         return False
-    if first or codes[dash] != c'-':
-        value = PyUnicode_Substring(value, first, dash) + "-" + PyUnicode_Substring(value, dash + 1, field.size)
-    return put(record, "page", value)
+    cdef Py_ssize_t dash = skip_digits(field, first), last = find_digit(field, dash)
+    pages = PyUnicode_Substring(value, first, dash)
+    if dash == field.size:
+        return (first or not is_common_letter(field.after[field.after[0] == c' '])) and put(record, "page", pages)
+    if not last < skip_digits(field, last) == field.size or PyUnicode_Substring(value, dash, last) not in DASHES:
+        return False
+    return put(record, "page", pages + "-" + PyUnicode_Substring(value, last, field.size))
 
 
 cdef bint stands_alone(text, fields, Py_ssize_t index) except -1:
@@ -220,6 +248,13 @@ cdef bint is_plain_title(const Field *field, value) except -1:
     if field.size > 1 and field.codes[field.size - 2] == c'.':
         return False
     return PyUnicode_Substring(value, at, field.size) not in EDITION_WORDS
+
+
+cdef bint is_plain_imprint(const Field *field, value) except -1:
+    """Whether a publisher or place is a name, and neither a link in brackets nor a word for an unknown one."""
+    if not is_ascii_capital(field.codes[0]) or field.before[0] == c'[' or field.before[1] == c'[':
+        return False
+    return first_word(field, value).lower() not in UNKNOWN_IMPRINTS
 
 
 cdef inline bint is_quote(uint32_t code) noexcept:

@@ -26,7 +26,6 @@ _VOLUME_AND_ISSUE = lazy(
 )
 # "12: 45-67" or "12(3): 45-67"
 _VOLUME_AND_PAGES = lazy(r"(\d{1,4}(?: ?\([^()]{1,20}\))?) ?: ?(\w+(?: ?[-–] ?\w+)?)$")
-_PAGE_RANGE = lazy(r"(?:pp\. )?([0-9]+)[-–](\d+)")
 _PAGE_WORD = lazy(
     rf"(?i)^(?:pages?|pp|pgs?|págs?|pag|pagg|páginas?|seiten?|стр|article(?: (?:no|number|id))?|art\.?(?: no)?|paper|"
     rf"blz|str|p(?=[. ])|(?-i:p)|(?:ss?|с|c)(?=[. ])){_WORD_END}[.: ]*|^第| ?(?:頁|页|ページ|쪽)$"
@@ -107,9 +106,6 @@ def read_issue(value: str, record: Record) -> str:
 
 def read_pages(value: str, record: Record, following: str) -> str:
     """Read pages, or a book's length. `following` is the text after the span, where the "p." of "312 p." may stand."""
-    if "page" not in record and (match := _PAGE_RANGE.fullmatch(value)):
-        record["page"] = f"{match[1]}-{match[2]}"
-        return ""
     if value.isdecimal():
         if _LENGTH_WORD_AFTER.match(following):
             return _store(record, "number-of-pages", value)

@@ -58,7 +58,8 @@ def read_people(value: str, role: str) -> tuple[tuple[str, ...], list[Name], flo
         return roles, names, 1.0, " et al" in value
     is_cut = is_cut_short(value)
     if _MAYBE_ROLE.search(value) and (cue := _ROLE.search(value)):
-        roles = ("editor", "translator") if _EDITED_AND_TRANSLATED.search(value) else (cue.lastgroup or role,)
+        has_both = "tr" in value.lower() and _EDITED_AND_TRANSLATED.search(value)
+        roles = ("editor", "translator") if has_both else (cue.lastgroup or role,)
         value = _ROLE.sub(",", value).replace("(,)", ",").strip(" ,")
     elif not value.isascii() and max(value[-2:]) > "\u3040" and (cue := _UNSPACED_ROLE.search(value, 2)):
         roles = ("editor" if cue[1] else "translator" if cue[2] else role,)

@@ -139,15 +139,16 @@ class History:
         return result
 
     def _index_waiting(self) -> None:
-        while self._unindexed:
-            result = self._unindexed.popleft()
-            if len(self._unindexed) < _ALWAYS_INDEXED:
-                self._previous = self._cite(result, None) if result else None
-            elif result:
-                self._position += 1
-                self._passed_over[self._position] = result
+        waiting = list(self._unindexed)
+        self._unindexed.clear()
+        passed = list(filter(None, waiting[:-_ALWAYS_INDEXED]))
+        self._passed_over.update(enumerate(passed, self._position + 1))
+        self._position += len(passed)
+        for result in waiting[-_ALWAYS_INDEXED:]:
+            self._previous = self._cite(result, None) if result else None
         if len(self._passed_over) > 1.2 * MAX_WORKS:
-            self._passed_over = dict(list(self._passed_over.items())[-MAX_WORKS:])
+            for position in list(self._passed_over)[:-MAX_WORKS]:
+                del self._passed_over[position]
 
     def _index_passed_over(self, form: ShortForm) -> None:
         """Index those of the citations that were passed over that the form may mean."""

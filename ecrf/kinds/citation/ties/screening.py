@@ -6,19 +6,19 @@ from ecrf.datatypes import Result
 from ecrf.kinds.citation.record.people import find_ditto
 from ecrf.kinds.citation.ties.cues import FILLERS
 from ecrf.kinds.citation.ties.forms import MAX_CHARACTERS, ShortForm, find_cues
-from ecrf.text.patterns import lazy
+from ecrf.text.patterns import Substrings, lazy
 
 _USUAL_LENGTH = 50  # characters; in a shorter text, fields that were misread may pass for a full citation's
 _MAX_LENGTH = 160  # of the fields of a short form with no cue
 _TERSE_LENGTH = 60  # of the fields of a short form with no cue that ends a long run of full citations
+_COMMON_CUES = Substrings("Ibid", "ibid", "cit.", "supra ", "bd.", "Anm.")
 _WORD = lazy(r"[^\W\d_]{3,}")
 
 
 def may_be_short(result: Result) -> bool:
     """Whether a result has one of the common cues, or lacks the fields by which a work can be found."""
     text, record = result.text, result.record
-    # These tests are several times as fast as one pattern.
-    if "Ibid" in text or "ibid" in text or "cit." in text or "supra " in text or "bd." in text or "Anm." in text:
+    if _COMMON_CUES.occur_in(text):
         return True
     if "issued" in record and "container-title" in record:
         if "title" in record and len(text) >= _USUAL_LENGTH:
