@@ -1,34 +1,28 @@
-"""Has workers search among papers' titles and score pairs of papers, while the writer waits."""
+"""Has workers score pairs of papers, while the writer waits."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+import os
+from collections.abc import Iterator, Sequence
 from itertools import chain
-from operator import call
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from ecrf.database.matching.decision import NEAR_MISS_ODDS
-from ecrf.database.search.keys import SearchKeys, search_signed_texts
 from ecrf.errors import WorkerCrashed
-from ecrf.parallel.runner import Task, TaskRunner
+from ecrf.parallel.runner import START_FACTOR, Task, TaskRunner
 from ecrf.schemas.paper import PAPER
 
 if TYPE_CHECKING:
-    from ecrf.database.lookahead import SamplePair, SignedText
+    from ecrf.database.lookahead import SamplePair
 
-_Shared = TypeVar("_Shared")
-_Item = TypeVar("_Item")
-_Value = TypeVar("_Value")
-
-# Fewer than these are done sooner than they are sent.
-MIN_PAIRS = 400
-MIN_QUERIES = 5000
+# Fewer than these are done sooner than they are shared out.
+MIN_PAIRS = 600 * START_FACTOR
+MIN_QUERIES = 1000  # for each thread
 _MAX_PAIRS = 2000  # in one task
-_MAX_SEARCHERS = 4  # Each is sent all the texts, and builds their index.
 
 
 class SharedComparer:
-    """A `Comparer` of papers on a runner's workers. What they fail at, or is too little for them, is done here."""
+    """A `Comparer` of papers on a runner's workers. What they fail at is done here."""
 
     def __init__(self, runner: TaskRunner[Any]) -> None:
         self._runner = runner
@@ -36,34 +30,19 @@ class SharedComparer:
     def score(self, pairs: Sequence[SamplePair]) -> Iterator[float]:
         """Yield what `Grouping.screen` gives for each pair, or nothing if there are few."""
         if len(pairs) < MIN_PAIRS:
-            return iter(())
-        return self._map(_score, None, pairs, min(len(pairs) // (3 * self._runner.count_workers()) + 1, _MAX_PAIRS))
+            return
+        size = min(len(pairs) // (3 * self._runner.count_workers()) + 1, _MAX_PAIRS)
+        tasks = (Task(pairs[start : start + size]) for start in range(0, len(pairs), size))
+        with self._runner.with_model(None) as runner:
+            for some, scores in runner.map(_score, tasks):
+                yield from _score(None, some) if isinstance(scores, WorkerCrashed) else scores
 
-    def search(self, indexed: Sequence[SignedText], queries: Sequence[SearchKeys]) -> Iterator[list[int]]:
-        """Do as `search_signed_texts` does."""
-        if len(queries) < MIN_QUERIES:
-            return search_signed_texts(indexed, queries)
-        size = len(queries) // min(self._runner.count_workers(), _MAX_SEARCHERS) + 1
-        return self._map(_search, indexed, list(map(tuple, queries)), size)  # Plain tuples are pickled faster.
-
-    def _map(
-        self,
-        work: Callable[[tuple[_Shared, Sequence[_Item]]], list[_Value]],
-        shared: _Shared,
-        items: Sequence[_Item],
-        size: int,
-    ) -> Iterator[_Value]:
-        tasks = (Task((shared, items[start : start + size])) for start in range(0, len(items), size))
-        with self._runner.with_model(work) as runner:
-            for task, values in runner.map(call, tasks):
-                yield from work(task) if isinstance(values, WorkerCrashed) else values
+    def count_threads(self, queries: int) -> int:
+        """Return how many threads may search for so many texts."""
+        return max(1, min(self._runner.count_workers(), os.cpu_count() or 1, queries // MIN_QUERIES))
 
 
-def _score(task: tuple[None, Sequence[SamplePair]]) -> list[float]:
-    samples = {id(record): (record, parsed) for record, parsed in chain.from_iterable(task[1])}
+def _score(_: None, pairs: Sequence[SamplePair]) -> list[float]:
+    samples = {id(record): (record, parsed) for record, parsed in chain.from_iterable(pairs)}
     profiles = {key: PAPER.profile(record, parsed=parsed) for key, (record, parsed) in samples.items()}
-    return [PAPER.log_odds(profiles[id(a)], profiles[id(b)], NEAR_MISS_ODDS) for (a, _), (b, _) in task[1]]
-
-
-def _search(task: tuple[Sequence[SignedText], Sequence[tuple[Any, ...]]]) -> list[list[int]]:
-    return list(search_signed_texts(task[0], list(map(SearchKeys._make, task[1]))))
+    return [PAPER.log_odds(profiles[id(a)], profiles[id(b)], NEAR_MISS_ODDS) for (a, _), (b, _) in pairs]

@@ -67,9 +67,8 @@ def dedupe(
     with TaskRunner(executor, None) as runner:
         searches = read_searches(listed, format, encoding, runner, on_error)
         comparer = SharedComparer(runner) if runner.is_parallel else None
-        return Deduplicated(
-            searches, rows, Lookahead((each for search in searches for each in search.prepared), comparer)
-        )
+        lookahead = Lookahead((piece for search in searches for piece in search.prepared), comparer)
+        return Deduplicated(searches, rows, lookahead)
 
 
 def check_formats(read: str | None, written: str | None = None) -> None:
@@ -98,7 +97,7 @@ class Deduplicated:
     answered: int  # the pairs whose answers were followed
 
     def __init__(self, searches: Sequence[Search], rows: Sequence[PairRow], lookahead: Lookahead) -> None:
-        named = _sort_mentions(mention for search in searches for mention in search.mentions)
+        named = _sort_mentions((mention for search in searches for mention in search.mentions), lookahead)
         mentions = [mention for _, mention in named]
         positions: dict[str, list[int]] = {}
         for position, (name, _) in enumerate(named):
@@ -181,12 +180,12 @@ class Deduplicated:
                     raise InputError(f"{path} is both an input and the output; write to another file")
 
 
-def _sort_mentions(mentions: Iterable[Mention]) -> list[tuple[str, Mention]]:
+def _sort_mentions(mentions: Iterable[Mention], lookahead: Lookahead) -> list[tuple[str, Mention]]:
     """Name the mentions, and put them in an order that depends on their content alone, the fullest first.
 
     That order decides which entry of a work is kept, and how its keywords and notes are joined.
     """
-    named = [(name_record(mention.record), mention) for mention in mentions]
+    named = [(lookahead.names.get(id(each.record)) or name_record(each.record), each) for each in mentions]
     copies = Counter(name for name, _ in named)
 
     def rank(pair: tuple[str, Mention]) -> tuple[int, str, str, str]:

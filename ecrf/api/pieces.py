@@ -15,13 +15,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ecrf.errors import EcrfError
 from ecrf.formats.readers.source import Entry, Part, Source, build_parts
 from ecrf.object_types import Mention
-from ecrf.parallel.runner import Task, TaskRunner
+from ecrf.parallel.runner import START_FACTOR, Task, TaskRunner
 
 if TYPE_CHECKING:
     from ecrf.database.lookahead import Prepared
 
 SMALL_PIECE = 500  # parts
-MIN_SHARED = 1500  # Fewer parts are built sooner than workers start.
+MIN_SHARED = 1500 * START_FACTOR  # Fewer parts are built sooner than workers start.
 
 Prepare = Callable[[list[Entry]], "Prepared"]  # must be fit to pickle
 _Build = Callable[..., Iterable[Any]]

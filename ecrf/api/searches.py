@@ -14,15 +14,15 @@ from ecrf.api.pieces import PieceBuilder, Plan, make_mention
 from ecrf.database.lookahead import Prepared
 from ecrf.database.search.keys import make_search_keys
 from ecrf.errors import EcrfError, EcrfWarning, InputError, WorkerCrashed
-from ecrf.formats.pair_table import is_pair_table
+from ecrf.formats.pair_table import is_pair_table, name_record
 from ecrf.formats.readers import Damage, Entry, LibraryFile, name_library, read_library
 from ecrf.log import Log
 from ecrf.object_types import Mention
-from ecrf.parallel.runner import Task, TaskRunner, explain_failure
+from ecrf.parallel.runner import START_FACTOR, Task, TaskRunner, explain_failure
 from ecrf.schemas.paper import PAPER
 
 _log = Log(__name__)
-MIN_SHARED_BYTES = 1 << 20  # Less is read sooner than workers start.
+MIN_SHARED_BYTES = START_FACTOR << 20  # Less is read sooner than workers start.
 _MAX_SHARES = 1.25  # of one worker, that a file may be if it is to be read whole
 
 
@@ -121,7 +121,8 @@ def _read_in_pieces(options: _Options, file: LibraryFile, runner: TaskRunner[Non
 
 def _prepare(entries: Sequence[Entry | Mention]) -> Prepared:
     records = [entry.record for entry in entries]
-    return Prepared(records, [make_search_keys(PAPER, record, parsed=False) for record in records])
+    keys = [make_search_keys(PAPER, record, parsed=False) for record in records]
+    return Prepared(records, keys, names=list(map(name_record, records)))
 
 
 def _read_search(options: _Options, file: LibraryFile, builder: PieceBuilder) -> Search:

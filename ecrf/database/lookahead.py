@@ -29,8 +29,8 @@ class Comparer(Protocol):
     def score(self, pairs: Sequence[SamplePair]) -> Iterable[float]:
         """Return what `Grouping.screen` gives for each pair, in order. It may stop early."""
 
-    def search(self, indexed: Sequence[SignedText], queries: Sequence[SearchKeys]) -> Iterable[list[int]]:
-        """Do as `search_signed_texts` does."""
+    def count_threads(self, queries: int) -> int:
+        """Return how many threads may search for so many texts. That needs no GIL, and so no other process."""
 
 
 class TextSearch(NamedTuple):
@@ -50,6 +50,7 @@ class Prepared(NamedTuple):
     terms: Keys | None = None  # of them all
     search: TextSearch | None = None  # among them all
     scores: Sequence[tuple[int, int, float]] = ()  # the log-odds of some pairs of positions
+    names: Sequence[str] = ()  # in a table of pairs
 
 
 class Lookahead:
@@ -61,11 +62,14 @@ class Lookahead:
         self._keys: dict[int, SearchKeys] = {}
         # These go by the `id` of a mention's record.
         self.digests: dict[int, bytes] = {}
+        self.names: dict[int, str] = {}
         self.rows: dict[int, EncodedMention] = {}
         for piece in self.pieces:
-            self._keys.update(zip(map(id, piece.records), piece.keys, strict=True))
-            self.digests.update(zip(map(id, piece.records), piece.digests, strict=False))
-            self.rows.update(zip(map(id, piece.records), piece.rows, strict=False))
+            ids = list(map(id, piece.records))
+            self._keys.update(zip(ids, piece.keys, strict=True))
+            self.digests.update(zip(ids, piece.digests, strict=False))
+            self.names.update(zip(ids, piece.names, strict=False))
+            self.rows.update(zip(ids, piece.rows, strict=False))
 
     def make_keys(self, schema: Schema, entries: Iterable[Entry]) -> dict[Entry, SearchKeys]:
         """Map each entry to its search keys."""
@@ -75,16 +79,17 @@ class Lookahead:
     def search_texts(self, indexed: Sequence[SignedText], queries: set[SearchKeys]) -> dict[SearchKeys, list[int]]:
         """Map each query to the positions of the texts that it finds, the closest first."""
         if not (self.search and self.search.indexed == indexed and queries <= self.search.hits.keys()):
-            listed, search = list(queries), self._comparer.search if self._comparer else search_signed_texts
-            self.search = TextSearch(indexed, dict(zip(listed, search(indexed, listed), strict=True)))
+            listed, threads = list(queries), self._comparer.count_threads(len(queries)) if self._comparer else 1
+            hits = search_signed_texts(indexed, listed, threads)
+            self.search = TextSearch(indexed, dict(zip(listed, hits, strict=True)))
         return self.search.hits
 
     def recall_scores(self, grouping: Grouping, entries: Collection[Entry]) -> None:
         """Tell a grouping the scores that were prepared for pairs of these entries."""
         entry_of = {id(entry.record): entry for entry in entries} if self.pieces else {}
-        for records, *_, scores in self.pieces:
-            for first, second, odds in scores:
-                if (a := entry_of.get(id(records[first]))) and (b := entry_of.get(id(records[second]))):
+        for piece in self.pieces:
+            for first, second, odds in piece.scores:
+                if (a := entry_of.get(id(piece.records[first]))) and (b := entry_of.get(id(piece.records[second]))):
                     grouping.note_score(a, b, odds)
 
     def score_ahead(self, grouping: Grouping, pairs: Iterable[tuple[Entry, Entry]]) -> None:

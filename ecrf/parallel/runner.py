@@ -6,6 +6,7 @@ a spare process. The one that kills that process too is reported as `WorkerCrash
 
 from __future__ import annotations
 
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Generic, NamedTuple, Self, TypeVar
@@ -17,6 +18,9 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from ecrf.parallel.connection import Connection, Submitted
+
+# How much more work it takes to repay the start of a process where that is not forked, and must import ecrf afresh.
+START_FACTOR = 1 if sys.platform == "linux" and sys.version_info < (3, 14) else 5
 
 _Model = TypeVar("_Model")
 _OtherModel = TypeVar("_OtherModel")

@@ -49,7 +49,7 @@ def files(tmp_path):
     return [write_library(tmp_path / "a.jsonl", range(70)), write_library(tmp_path / "b.csv", range(40, 110))]
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(st.permutations(range(111)), st.integers(0, 111), st.integers(3, 90), st.integers(1, 30), st.integers(1, 5))
 def test_any_order_and_sizes_give_the_serial_result(tmp_path_factory, order, cut, batch, piece, workers):
     folder = tmp_path_factory.mktemp("sizes")

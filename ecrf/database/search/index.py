@@ -101,11 +101,26 @@ class TextIndex:
 
 
 def search_texts(
-    indexed: Sequence[str], texts: Sequence[str], limit: int, ids: Sequence[int] = (), sieves: list[Sieve] | None = None
+    indexed: Sequence[str],
+    texts: Sequence[str],
+    limit: int,
+    ids: Sequence[int] = (),
+    sieves: list[Sieve] | None = None,
+    threads: int = 1,
 ) -> list[list[tuple[int, float]]]:
     """Search as `TextIndex.search` does, in texts that are not stored. By default their positions are their ids."""
     packed = _pack(ids or range(len(indexed)), indexed)
-    return _ngrams.search([_HeldSegment(_build_segment(records, [])[1]) for _, records in packed], texts, limit, sieves)
+    segments = [_HeldSegment(_build_segment(records, [])[1]) for _, records in packed]
+    if threads == 1:
+        return _ngrams.search(segments, texts, limit, sieves)
+    from concurrent.futures import ThreadPoolExecutor
+
+    def search_share(number: int) -> list[list[tuple[int, float]]]:
+        share = slice(len(texts) * number // threads, len(texts) * (number + 1) // threads)
+        return _ngrams.search(segments, texts[share], limit, sieves and sieves[share])
+
+    with ThreadPoolExecutor(threads) as pool:
+        return [hits for share in pool.map(search_share, range(threads)) for hits in share]
 
 
 class _HeldSegment:

@@ -58,9 +58,11 @@ def make_search_keys(schema: Schema, record: Record, parsed: bool) -> SearchKeys
     return SearchKeys(text, tuple(exact), signature, parsed)
 
 
-def search_signed_texts(indexed: Sequence[tuple[str, int]], all_keys: Sequence[SearchKeys]) -> Iterator[list[int]]:
+def search_signed_texts(
+    indexed: Sequence[tuple[str, int]], all_keys: Sequence[SearchKeys], threads: int = 1
+) -> Iterator[list[int]]:
     """Yield, for each record, the positions of the pairs of (text, signature) that are worth comparing, best first."""
     ids = [at << SIGNATURE_BITS | signature for at, (_, signature) in enumerate(indexed)]
     texts, sieves = [keys.text for keys in all_keys], [keys.sieve for keys in all_keys]
-    for hits in search_texts([text for text, _ in indexed], texts, MAX_CANDIDATES, ids, sieves):
+    for hits in search_texts([text for text, _ in indexed], texts, MAX_CANDIDATES, ids, sieves, threads):
         yield [id_ >> SIGNATURE_BITS for id_, _ in hits]
