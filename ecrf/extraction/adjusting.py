@@ -22,6 +22,7 @@ ADJUSTING = Settings(c1=0.05, c2=1.0, max_iterations=30, word_dropout=0.0)
 # A few examples must outweigh the base's certainty and hundreds of replayed texts, so together they count as this many.
 _MIN_TOTAL_WEIGHT = 36
 _MAX_WEIGHT = 6.0  # of one example, at first
+_REPLAYED_SHARE = 0.43  # The shipped citation model is 95% sure of so many of its texts.
 _MAX_ROUNDS, _BOOST = 3, 4  # An example that is still labelled wrongly counts so many times more in the next round.
 
 
@@ -51,9 +52,14 @@ def adjust(
 
 
 def _replay_examples(base: Model) -> list[Example]:
-    """Label the kind's typical texts with the base model. Training on them limits forgetting."""
+    """Label the kind's typical texts with the base model, and keep the surest. Training on them limits forgetting.
+
+    A doubtful text would teach the model to be sure of its guess, and so change how it reads other texts.
+    """
     blocks = list(map(Block, base.kind.replay_texts()))
-    return [Example(block.text, spans) for block, spans in zip(blocks, base.label(blocks), strict=True)]
+    examples = [Example(block.text, spans) for block, spans in zip(blocks, base.label(blocks), strict=True)]
+    examples.sort(key=lambda example: -min((span.confidence for span in example.spans), default=0))
+    return examples[: round(_REPLAYED_SHARE * len(examples))]
 
 
 def _check_learnt(model: Model, examples: Sequence[Example]) -> list[bool]:

@@ -29,3 +29,11 @@ def test_an_adjusted_model_is_hardly_larger_than_its_base(tmp_path):
     base.save(tmp_path / "base")
     ecrf.train("citation", contradict(base), base=base).save(tmp_path / "adjusted")
     assert (tmp_path / "adjusted").stat().st_size < 1.05 * (tmp_path / "base").stat().st_size
+
+
+def test_confirming_a_label_leaves_the_model_as_doubtful_of_other_texts_as_it_was():
+    base = ecrf.load("citation")
+    adjusted = ecrf.train("citation", ecrf.Example(TEXT, base.extract(TEXT).spans), base=base)
+    texts = base._model.kind.replay_texts()
+    before, after = (sum(each.confidence for each in model.extract_many(texts)) for model in (base, adjusted))
+    assert abs(after - before) < 0.02 * len(texts)
