@@ -33,6 +33,9 @@ from ecrf.database.search._text_keys cimport (
 # Tuning constants of the search. They are not part of the stored format.
 cdef enum:
     BUDGET = 2200  # postings read for the rare keys, whose lists are read whole
+    # With sieves, a small index gets less, or it would read even the lists of "of" and "the" to no purpose.
+    SMALL_BUDGET = 500
+    TEXTS_PER_POSTING = 32  # by which that grows
     HEAD = 4  # postings read for each common key
     SCORED = 36  # candidates scored, with two more for each hit wanted
     COMMON = 3  # the rarity of a common key; a rare key has more
@@ -225,7 +228,7 @@ cdef class Search:
     cdef const Sieve *sieve  # the query's, or NULL
     cdef list memory  # keeps the segments and the allocated blocks alive
 
-    def __init__(self, list segments, Py_ssize_t longest, limit):
+    def __init__(self, list segments, Py_ssize_t longest, limit, bint sifts):
         # Open the segments, and allocate for queries of up to `longest` symbols. A segment is, in bytes:
         #     texts, bits, postings (4 each) | starts (4 * (texts + 1)) | directory (4 * (2 ** bits + 1))
         #     | postings (4 each) | records
@@ -245,6 +248,8 @@ cdef class Search:
             self.texts += view.texts
         self.limit = min(limit, self.texts)
         self.budget = BUDGET + 64 * self.limit
+        if sifts:
+            self.budget = min(self.budget, SMALL_BUDGET + self.texts // TEXTS_PER_POSTING)
         room = 1 + self.budget + HEAD * self.view_count * max_keys(longest)
         for v in range(16):
             self.weights[v] = 120 // (v + 2)
@@ -583,7 +588,7 @@ def search(list segments, texts, limit, list sieves=None):
     cdef list encoded = [text.encode("utf-8", "replace") for text in texts]
     if not segments or not encoded or limit < 1:
         return [[] for _ in encoded]
-    cdef Search state = Search(segments, max(map(len, encoded)) + 2, limit)
+    cdef Search state = Search(segments, max(map(len, encoded)) + 2, limit, sieves is not None)
     cdef Py_ssize_t q, k, count = len(encoded)
     cdef bytes joined = b"".join(encoded)
     cdef const uint8_t *utf8 = joined

@@ -56,7 +56,10 @@ def test_search_agrees_with_scoring_every_text(pairs, query, limit, data):
     segments = [Paged(text_bytes(part)) for part in (pairs[:cut], pairs[cut:]) if part]
     best = {id: max(score(text, query) for other, text in pairs if other == id) for id, _ in pairs}
     best.pop(_ngrams.STRUCK_ID, None)
-    assert _ngrams.search(segments, [query], limit) == [sorted(best.items(), key=lambda hit: (-hit[1], hit[0]))[:limit]]
+    wanted = sorted(best.items(), key=lambda hit: (-hit[1], hit[0]))[:limit]
+    assert _ngrams.search(segments, [query], limit) == [wanted]
+    sifted = [hit for hit in wanted if hit[1] >= 0.7]
+    assert _ngrams.search(segments, [query], limit, [(0, (0.7,) * 5)]) == [sifted]
 
 
 @pytest.mark.parametrize("limit", [1, 3, 8])
@@ -78,7 +81,7 @@ def test_a_sieve_only_drops_the_hits_that_score_too_low_for_their_signatures(lim
         segments = [Paged(text_bytes(part)) for part in (pairs[::2], pairs[1::2])]
         signatures, texts = zip(*(invent() for _ in range(300)), strict=True)
         sieves = [(signature, tuple(random.choices([0, 0.4, 0.7, 0.9, 1], k=5))) for signature in signatures]
-        found = zip(_ngrams.search(segments, texts, limit), sieves, strict=True)
+        found = zip(_ngrams.search(segments, texts, limit, [(0, (0,) * 5)] * len(texts)), sieves, strict=True)
         wanted = [[hit for hit in hits if passes(*hit, *sieve)] for hits, sieve in found]
         assert any(wanted)
         assert _ngrams.search(segments, texts, limit, sieves) == wanted
