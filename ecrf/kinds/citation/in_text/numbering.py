@@ -8,7 +8,7 @@ from ecrf.kinds.citation.in_text.words import LIST_HEADINGS
 from ecrf.text.patterns import lazy
 
 # A citation number at the start of a line, perhaps after a heading. The groups are its left bracket, digits and end.
-_LEADING_NUMBER = lazy(r"\s*(?:[^\W\d]{2,20}(?: [^\W\d]{2,20})?:?\s+(?=[\[(]?1\D))?([\[(]?)(\d{1,7})([\]).])(?!\d)")
+_LEADING_NUMBER = lazy(r"\s*(?:[^\W\d]{2,20}+(?: [^\W\d]{2,20}+)?:?\s+(?=[\[(]?1\D))?([\[(]?)(\d{1,7})([\]).])(?!\d)")
 _BEFORE_OTHER_NUMBER = lazy(r"(?i)(?:\b(?:vol|no|nr|pp?|ed|pt|part|chap|ch|bd|t|suppl|version)\.?|[-–:,])\s*$")
 _AFTER_ORDINAL = lazy(r"(?:Aufl|Auflage|Ausg|Ausgabe|Ed|Edition|Bd|Band|Jg|Teil)\b")
 _DIGITS = lazy(r"\d\d")
