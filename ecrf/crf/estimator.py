@@ -16,7 +16,16 @@ from ecrf.crf._features import NameTable
 from ecrf.crf.chain import Chain
 from ecrf.crf.constraints import Constraints, apply_constraints
 from ecrf.crf.features import number_labels, read_features, read_labels, read_training_features
-from ecrf.crf.model_file import ModelFile, is_crfsuite, name_of, open_model, pack_model, unpack_model, write_model
+from ecrf.crf.model_file import (
+    ModelFile,
+    is_crfsuite,
+    is_path,
+    name_of,
+    open_model,
+    pack_model,
+    unpack_model,
+    write_model,
+)
 from ecrf.crf.named_chain import NamedChain
 from ecrf.crf.options import translate_options
 from ecrf.crf.parameters import Parameters
@@ -85,7 +94,7 @@ class CRF(Parameters):
         # What only CRFsuite's users or a training need is imported on use, here and below.
         from ecrf.crf.crfsuite.training_log import Holdout, Recorder
 
-        options = translate_options(self.get_params(), self._DEFAULTS)
+        options = self._translate_options(self._gather_options())
         if (X_dev is None) != (y_dev is None):
             raise InputError("only one of X_dev and y_dev is given; give both or neither")
         if (path := self._get_path()) is not None:
@@ -269,7 +278,7 @@ class CRF(Parameters):
             options = dict(metadata["options"])
             if not options.keys().isdisjoint(_UNSAVED):
                 raise ValueError("foreign option")
-            crf.set_params(**{option: _to_json_value(value) for option, value in options.items()})
+            crf.set_params(**{option: _to_json_value(option, value) for option, value in options.items()})
             model = NamedChain.from_arrays(metadata["labels"], arrays)
             crf._set_model(model, int(metadata["iterations"]), metadata["objective"])
         except (KeyError, OverflowError, TypeError, ValueError) as error:
@@ -279,6 +288,13 @@ class CRF(Parameters):
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_tagger": None}
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Parameters.__init__(self)  # A pickle of ecrf 0.1 has fewer options, and holds its chain and names apart.
+        vars(self).update(state)
+        if chain := vars(self).pop("_chain", None):
+            names = vars(self).pop("_names")
+            self._model = NamedChain(chain, names["names"], names["name_lengths"])
+
     def __sklearn_is_fitted__(self) -> bool:
         return self._find_model() is not None
 
@@ -286,6 +302,9 @@ class CRF(Parameters):
         # Only scikit-learn calls this, so it is installed. A classifier's tag would make it stratify folds by y.
         utils = importlib.import_module("sklearn.utils")
         return utils.Tags(None, utils.TargetTags(required=True), input_tags=utils.InputTags(two_d_array=False))
+
+    def _translate_options(self, options: dict[str, Any]) -> dict[str, Any]:
+        return translate_options(options, self._DEFAULTS)
 
     @staticmethod
     def _order_labels(token_labels: list[str]) -> tuple[str, ...]:
@@ -295,7 +314,7 @@ class CRF(Parameters):
         self._model, self._tagger, self.n_iter_, self.objective_ = model, None, iterations, objective
 
     def _get_path(self) -> str | os.PathLike[str] | None:
-        if self.model_filename is not None and not isinstance(self.model_filename, str | os.PathLike):
+        if self.model_filename is not None and not is_path(self.model_filename):
             raise InputError(f"model_filename is {self.model_filename!r:.40}; give a path, or use CRF.load and save")
         return self.model_filename
 
@@ -315,8 +334,8 @@ class CRF(Parameters):
     def _describe(self, model: NamedChain) -> dict[str, Any]:
         """Return the metadata of the model's file."""
         options = {
-            name: _to_json_value(value)
-            for name, value in self.get_params().items()
+            name: _to_json_value(name, value)
+            for name, value in self._gather_options().items()
             if value is not None and name not in _UNSAVED
         }
         outcome = {"iterations": self.n_iter_, "objective": self.objective_}
@@ -356,8 +375,13 @@ def _flatten_spans(spans: Iterable[Iterable[tuple[int, int]]], starts: Offsets) 
     return np.array(rows, np.int64).reshape(-1, 3), offsets_of([len(pairs) for pairs in lists]).tolist()
 
 
-def _to_json_value(option: object) -> Any:
+def _to_json_value(name: str, option: Any) -> Any:
     """Convert an option to a type that JSON can hold. A parameter search passes NumPy scalars, for example."""
     if isinstance(option, np.generic):
         return option.item()
-    return option if option is None or isinstance(option, str | int) else float(option)  # type: ignore[arg-type]
+    try:
+        return option if option is None or isinstance(option, str | int) else float(option)
+    except TypeError:
+        raise InputError(
+            f"{name} is {option!r:.40}, which a model file cannot hold; give a number or a string"
+        ) from None

@@ -6,8 +6,8 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from io import BytesIO, TextIOBase
-from typing import IO, Any
+from io import BytesIO, TextIOBase, UnsupportedOperation
+from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,9 @@ from numpy.typing import NDArray
 from ecrf.atomic import replace_atomically
 from ecrf.errors import EcrfError, InputError, LimitError
 from ecrf.limits import MAX_EXPANSION, MAX_MODEL_BYTES, UNPACKED_ALLOWANCE
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeIs
 
 ModelFile = str | os.PathLike[str] | IO[bytes]
 
@@ -29,11 +32,17 @@ _MAX_DEFLATED_SHARE = 0.5
 _DAMAGE_ERRORS = (
     zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, OverflowError, RuntimeError, TypeError, ValueError,
 )  # fmt: skip
+# What is often mistaken for a model, by its first two bytes.
+_MISTAKES = {
+    b"": "it is empty, or a stream at its end; fetch it again, or rewind the stream",
+    b"\x1f\x8b": "it is compressed with gzip; unpack it first",
+    **{bytes([0x80, protocol]): "it is a pickle; open it as it was saved, if you trust it" for protocol in range(2, 6)},
+}
 
 
 def write_model(target: ModelFile, metadata: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> None:
     """Write a model to a binary stream, or replace a path with it atomically."""
-    if isinstance(target, str | bytes | os.PathLike):
+    if is_path(target):
         content = pack_model(metadata, arrays)
         with replace_atomically(target) as file:
             file.write(content)
@@ -44,8 +53,10 @@ def write_model(target: ModelFile, metadata: Mapping[str, Any], arrays: Mapping[
         while rest:  # An unbuffered stream may take only a part, and some streams do not say how much they took.
             written = target.write(rest)
             rest = rest[written:] if isinstance(written, int) else b""
-    except (OSError, ValueError) as error:
-        raise EcrfError(f"cannot write {name_of(target)}: {error}; give a stream that is open for writing") from error
+    except (OSError, TypeError, ValueError) as error:
+        raise EcrfError(
+            f"cannot write {name_of(target)}: {_explain(error)}; give a binary stream that is open for writing"
+        ) from error
 
 
 def pack_model(metadata: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> bytes:
@@ -84,16 +95,22 @@ def read_model(path: str | os.PathLike[str]) -> tuple[dict[str, Any], dict[str, 
         return unpack_model(file, name_of(path))
 
 
+def is_path(file: object) -> "TypeIs[str | os.PathLike[str]]":
+    """Return whether this can name a file. Bytes cannot, since they are more likely to be a model's content."""
+    return isinstance(file, str | os.PathLike) and "\0" not in os.fsdecode(file)
+
+
 def name_of(file: ModelFile) -> str:
     """Return what messages call a path or a stream."""
-    name = file if isinstance(file, str | bytes | os.PathLike) else getattr(file, "name", None)
-    return os.fsdecode(name) if isinstance(name, str | bytes | os.PathLike) and name else "<stream>"
+    if is_path(file):
+        return os.fsdecode(file) or "''"
+    return os.fsdecode(name) if is_path(name := getattr(file, "name", None)) and name else "<stream>"
 
 
 @contextmanager
 def open_model(source: ModelFile) -> Iterator[IO[bytes]]:
     """Yield a file that can seek and holds only the model. A stream is read to its end, and is left open."""
-    if not isinstance(source, str | bytes | os.PathLike):
+    if not is_path(source):
         _check_stream(source, "read")
         yield _copy_stream(source)
         return
@@ -106,7 +123,12 @@ def open_model(source: ModelFile) -> Iterator[IO[bytes]]:
 
 def _check_stream(stream: object, method: str) -> None:
     if isinstance(stream, TextIOBase) or not hasattr(stream, method):
-        raise InputError(f"the model's file is of type {type(stream).__name__}; give a path or a binary stream")
+        raise InputError(f"the model's file is {stream!r:.40}; give a path, or a binary stream such as io.BytesIO")
+
+
+def _explain(error: Exception) -> str:
+    """Say why a stream failed. Python's whole message for a stream in the wrong mode is "read" or "write"."""
+    return "it is open in another mode" if isinstance(error, UnsupportedOperation) else str(error)
 
 
 def _copy_stream(stream: IO[bytes]) -> BytesIO:
@@ -114,8 +136,10 @@ def _copy_stream(stream: IO[bytes]) -> BytesIO:
     try:
         while copy.tell() <= MAX_MODEL_BYTES and (piece := stream.read(1 << 20)):
             copy.write(piece)
-    except _DAMAGE_ERRORS as error:  # It may be closed, or be unpacking a damaged file.
-        raise InputError(f"cannot read the model {name_of(stream)}: {error}; give an open binary stream") from error
+    except Exception as error:  # Each kind of stream has its own errors, such as those of unpacking a damaged file.
+        raise InputError(
+            f"cannot read the model {name_of(stream)}: {_explain(error)}; give an open binary stream of a whole model"
+        ) from error
     if copy.tell() > MAX_MODEL_BYTES:
         raise LimitError(f"{name_of(stream)} has over {MAX_MODEL_BYTES:,} bytes, too many for a model; check the file")
     return copy
@@ -151,6 +175,9 @@ def unpack_model(file: IO[bytes], name: str) -> tuple[dict[str, Any], dict[str, 
     except EcrfError:
         raise
     except _DAMAGE_ERRORS as error:
+        file.seek(0)
+        if mistake := _MISTAKES.get(file.read(2)):
+            raise InputError(f"{name} is not an ecrf model: {mistake}") from error
         raise InputError(f"{name} is not an ecrf model, or is damaged; fetch or train it again") from error
 
 

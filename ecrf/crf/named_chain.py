@@ -61,6 +61,8 @@ class NamedChain:
         if transitions is None:
             transitions = {}
         for pairs in states, transitions:
+            if hasattr(pairs, "columns"):  # As an array, it would lose its names and might be misread.
+                raise InputError("the weights are a data frame; give frame.stack().to_dict() or frame.to_numpy()")
             for pair in pairs if isinstance(pairs, Mapping) else ():
                 if not isinstance(pair, tuple) or len(pair) != 2:
                     raise InputError(

@@ -43,6 +43,9 @@ def translate_options(options: Mapping[str, Any], defaults: Mapping[str, Any]) -
         raise InputError(f"progress is {given['progress']!r:.40}; give a function of one argument, such as print")
     if given.get("linesearch", _LINE_SEARCHES[0]) not in _LINE_SEARCHES:
         raise InputError(f"linesearch is {given['linesearch']!r:.40}; choose from {', '.join(_LINE_SEARCHES)}")
+    for name in "all_possible_states", "all_possible_transitions":
+        if isinstance(chosen[name], str):  # "False" would count as true.
+            raise InputError(f"{name} is the string {chosen[name]!r:.40}; give True or False")
     numbers = {name: _check_number(name, chosen[name]) for name in _RANGES if name in chosen}
     if isinstance(warm_start := given.get("warm_start"), str):
         if warm_start != "adapt":

@@ -95,11 +95,11 @@ class Parameters:
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """Return the constructor's options. `deep` is for scikit-learn, and has no effect."""
-        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+        return {name: getattr(self, name) for name in _read_defaults(type(self))}
 
     def set_params(self, **options: Any) -> Self:
         """Change options by name. They take effect at the next `fit`."""
-        known = self.get_params()
+        known = self._gather_options()
         if unknown := sorted(options.keys() - known.keys()):
             raise InputError(f"CRF has no option {unknown[0]!r}; choose from {', '.join(known)}")
         for name, value in options.items():
@@ -107,10 +107,20 @@ class Parameters:
         return self
 
     def __repr__(self) -> str:
-        defaults = {name: parameter.default for name, parameter in inspect.signature(type(self)).parameters.items()}
+        defaults = _read_defaults(type(self))
         changed = [
             f"{name}={value!r}"
             for name, value in self.get_params().items()
             if value is not None and value != self._DEFAULTS.get(name, defaults[name])
         ]
         return f"{type(self).__name__}({', '.join(changed)})"
+
+    def _gather_options(self) -> dict[str, Any]:
+        """Return every option, including those that a subclass passes on without naming them in its constructor."""
+        return {name: getattr(self, name) for name in _read_defaults(Parameters)} | self.get_params()
+
+
+def _read_defaults(kind: type) -> dict[str, Any]:
+    """Return the default of each named argument of a class."""
+    arguments = inspect.signature(kind).parameters.values()
+    return {each.name: each.default for each in arguments if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)}

@@ -1,6 +1,9 @@
 import gzip
 import io
 import json
+import lzma
+import pickle
+import tempfile
 import zipfile
 from pathlib import Path
 
@@ -228,3 +231,37 @@ def test_a_file_never_names_another_to_read_or_write(toy, path, tmp_path):
     write_archive(path, {"model.json": json.dumps(HEADER | {"metadata": metadata})})
     with pytest.raises(EcrfError, match="damaged"):
         CRF.load(path)
+
+
+def test_what_is_mistaken_for_a_model_is_named(model, path):
+    content = VERSION_1.read_bytes()
+    for source, message in (
+        (content, "such as io.BytesIO"),
+        ("a\0", "give a path"),
+        (io.BytesIO(), "rewind"),
+        (io.BytesIO(gzip.compress(content)), "gzip"),
+        (io.BytesIO(pickle.dumps(model)), "pickle"),
+    ):
+        with pytest.raises(EcrfError, match=message):
+            CRF.load(source)
+    with lzma.open(VERSION_1) as file, pytest.raises(EcrfError, match="cannot read"):
+        CRF.load(file)
+    with path.open("wb") as file, pytest.raises(EcrfError, match="another mode"):
+        CRF.load(file)
+
+
+def test_targets_that_cannot_be_written(model):
+    with tempfile.NamedTemporaryFile("w") as text, VERSION_1.open("rb") as read_only:
+        for target, message in (text, "binary"), (read_only, "another mode"), (b"a", "a path"), ("a\0", "a path"):
+            with pytest.raises(EcrfError, match=message):
+                model.save(target)
+
+
+def test_a_pickle_of_the_first_release_opens(model, toy):
+    arrays = model._model.to_arrays()
+    names = {name: arrays[name] for name in ("names", "name_lengths")}
+    old = CRF.__new__(CRF)
+    old.__getstate__ = lambda: {"c2": 0.5, "_chain": model._model.chain, "_names": names, "n_iter_": 3, "objective_": 1}
+    twin = pickle.loads(pickle.dumps(old))
+    assert (repr(twin), twin.state_features_) == ("CRF(c2=0.5)", model.state_features_)
+    assert twin.predict(toy[0]) == model.predict(toy[0])

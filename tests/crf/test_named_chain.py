@@ -60,3 +60,10 @@ def test_transitions_alone_make_a_model():
 def test_bad_weights(states, options, message):
     with pytest.raises(InputError, match=message):
         CRF.from_weights(states, **options)
+
+
+def test_a_data_frame_is_refused_with_a_remedy_that_keeps_its_names():
+    frame = pytest.importorskip("pandas").DataFrame([[1.0, 2.0]], index=["word"], columns=["B", "A"])
+    with pytest.raises(InputError, match="stack"):
+        CRF.from_weights(frame, classes=["A", "B"])
+    assert CRF.from_weights(frame.stack().to_dict()).state_features_ == {("word", "B"): 1, ("word", "A"): 2}

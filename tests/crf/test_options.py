@@ -1,3 +1,5 @@
+import io
+
 import pytest
 
 from ecrf import CRF, InputError
@@ -18,6 +20,8 @@ from ecrf import CRF, InputError
         ({"warm_start": "yes"}, "True, False or 'adapt'"),
         ({"warm_start": "adapt", "min_freq": 2}, "use min_count"),
         ({"trainer_cls": dict}, "trainer_cls"),
+        ({"all_possible_transitions": "False"}, "give True or False"),
+        ({"model_filename": "a\0"}, "give a path"),
         ({"linesearch": "Exact"}, "MoreThuente"),
         ({"num_memories": 0}, "num_memories is 0"),
         ({"period": 1.5}, "whole number"),
@@ -55,3 +59,19 @@ def test_the_history_and_the_line_search_have_the_size_asked_for(toy):
 def test_when_the_perceptron_stops(toy):
     clean = CRF("perceptron", c2=5).fit(*toy).n_iter_
     assert [CRF("ap", epsilon=epsilon).fit(*toy).n_iter_ for epsilon in (None, 1e-9, 1)] == [100, clean, 1]
+
+
+def test_a_subclass_trains_and_saves_with_the_options_that_it_passes_on(toy):
+    class Short(CRF):
+        def __init__(self, window=2, **options):
+            super().__init__(max_iterations=2, **options)
+            self.window = window
+
+    crf = Short(3, c2=0.5).fit(*toy)
+    assert crf.state_features_ == CRF(max_iterations=2, c2=0.5).fit(*toy).state_features_
+    assert (crf.get_params(), repr(crf)) == ({"window": 3}, "Short(window=3)")
+    crf.save(stream := io.BytesIO())
+    twin = Short.load(io.BytesIO(stream.getvalue()))
+    assert (twin.window, twin.c2) == (3, 0.5)
+    with pytest.raises(InputError, match=r"window is .*cannot hold"):
+        crf.set_params(window=[1]).save(stream)

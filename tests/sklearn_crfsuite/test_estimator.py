@@ -1,8 +1,10 @@
 """sklearn-crfsuite is the oracle: the same calls must give the same answers."""
 
 import inspect
+import pickle
 import subprocess
 import sys
+import tempfile
 
 import joblib
 import numpy as np
@@ -146,3 +148,36 @@ print(metrics.sequence_accuracy_score(y, CRF().fit([[["a"], ["b"]]], y).predict(
 metrics.flat_f1_score(y, y)"""
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert (done.stdout.strip(), "pip install scikit-learn" in done.stderr) == ("1.0", True)
+
+
+@pytest.mark.parametrize(
+    ("loose", "exact"),
+    [
+        ({"max_iterations": 4.0, "num_memories": np.float32(2)}, {"max_iterations": 4, "num_memories": 2}),
+        ({"c1": "0.5", "max_iterations": "3", "min_freq": "2"}, {"c1": 0.5, "max_iterations": 3, "min_freq": 2}),
+        ({"max_iterations": 0}, {}),
+    ],
+)
+def test_numbers_may_come_from_a_command_line_or_a_search(loose, exact):
+    for kind in theirs.CRF, ours.CRF:
+        assert weights_of(kind(**loose).fit(X, Y)) == weights_of(kind(**exact).fit(X, Y))
+
+
+@pytest.mark.parametrize("options", [{"c1": "much"}, {"max_iterations": 2.5}, {"algorithm": "ap", "max_iterations": 0}])
+def test_what_is_no_usable_number_is_refused(options):
+    with pytest.raises(ecrf.InputError, match="number"):
+        ours.CRF(**options).fit(X, Y)
+
+
+@pytest.mark.parametrize("keep", [False, True])
+def test_the_temporary_model_is_written_on_first_use(tmp_path, monkeypatch, keep):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    crf = ours.CRF(keep_tempfiles=keep)
+    assert crf.modelfile.name is None
+    assert crf.fit(X, Y).size_
+    assert not list(tmp_path.iterdir())
+    assert theirs.CRF(model_filename=crf.modelfile.name).predict(X).tolist() == crf.predict(X).tolist()
+    assert pickle.loads(pickle.dumps(crf)).modelfile.name != crf.modelfile.name
+    crf.fit(X, Y)
+    assert len(list(tmp_path.iterdir())) == 2 * keep
+    assert ours.CRF(model_filename="given").modelfile.name == "given"

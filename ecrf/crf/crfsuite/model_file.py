@@ -47,7 +47,7 @@ def _read(file: IO[bytes], name: str) -> NamedChain:
     _, size, model_type, version, feature_count, label_count, attribute_count, *offsets = _HEADER.unpack(header)
     require((model_type, version) == (_TYPE, _VERSION), "its type or version is unknown")
     require(size == length, f"it has {length:,} bytes, and its header says {size:,}")
-    require(label_count, "it has no labels")
+    require(label_count, "it has no labels, as after training on no sequences")
     if label_count > MAX_LABELS:
         raise LimitError(f"{name} has {label_count:,} labels, over the limit of {MAX_LABELS:,}; train it with fewer")
     file.seek(0)

@@ -1,8 +1,8 @@
 """A model behind the methods of python-crfsuite's `Tagger`, which sklearn-crfsuite offers as `tagger_`."""
 
-import operator
 from collections.abc import Iterable
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -56,10 +56,10 @@ class Tagger:
 
     def marginal(self, y: str, pos: int) -> float:
         """Return the probability that token `pos` of the current sequence has the label `y`."""
-        if y not in self._label_ids:
+        if not isinstance(y, str) or y not in self._label_ids:
             raise unknown_label_error(y, self._chain.labels, "the call")
-        if not 0 <= operator.index(pos) < len(self._scores):
-            raise InputError(f"the sequence has no token {pos}; call `set`, and give a position from 0 within it")
+        if not isinstance(pos, Integral) or not 0 <= pos < len(self._scores):
+            raise InputError(f"the sequence has no token {pos!r:.40}; call `set`, and give a position from 0 within it")
         if self._marginals is None:
             self._marginals = self._chain.marginals(self._scores, self._starts)
         return float(self._marginals[pos, self._label_ids[y]])

@@ -21,7 +21,8 @@ def test_the_tagger_answers_as_python_crfsuites(theirs):
 
 
 @pytest.mark.parametrize(
-    ("label", "position", "message"), [("?", 0, "lacks"), ("N", 1, "no token"), ("N", -1, "no token")]
+    ("label", "position", "message"),
+    [("?", 0, "lacks"), ("N", 1, "no token"), ("N", -1, "no token"), ("N", 0.5, "no token"), (["N"], 0, "lacks")],
 )
 def test_a_marginal_that_does_not_exist(model, label, position, message):
     model.tagger_.set([{}])
