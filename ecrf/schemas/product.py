@@ -31,7 +31,7 @@ _MIN_KEYED_SKU = 8  # characters
 class _ProductSchema(Schema):
     """A schema whose blocking keys are read from within the name, where one attribute gives several."""
 
-    def exact_keys(self, record: Record) -> list[str]:
+    def exact_keys(self, record: Record, parts: dict[str, str] | None = None) -> list[str]:
         """Return the keys that find a product among many whose names share most words. Databases store these."""
         description = describe(record)
         keys = [f"gtin|{gtin}" for gtin in sorted(description.gtins)]
