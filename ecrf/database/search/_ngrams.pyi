@@ -5,7 +5,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 _Bytes = NDArray[np.uint8]
-_Keys = NDArray[np.uint64]
 
 class _Paged(Protocol):
     memory: _Bytes
@@ -18,8 +17,6 @@ PAGE_BYTES: int
 SIGNATURE_BITS: int
 STRUCK_ID: int
 
-def mix(keys: _Keys) -> _Keys: ...
-def look_up(segments: list[_Segment], hashes: _Keys) -> NDArray[np.uint32]: ...
 def search(
     segments: list[_Segment],
     texts: Sequence[str],

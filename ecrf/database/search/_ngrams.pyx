@@ -1,6 +1,6 @@
-"""The loops that search segments of the text index (layout in index.py) and of the counts (layout in counts.py).
+"""The loops that search segments of the text index, whose layout is in index.py.
 
-A text search has four steps:
+A search has four steps:
 
 1. List the query's keys (see _text_keys.pxd), and find each key's postings in every segment.
 2. Choose the rarest keys whose postings fit in a fixed budget.
@@ -12,21 +12,18 @@ A query may have a sieve, which drops the hits that score too low for their sign
 need not be scored to their ends.
 
 The work for a query is thus bounded, and the search is approximate: it can miss a text that shares only common keys
-with the query. Segments come from a file that may be damaged, so every read goes through fetch(), which checks the
-bounds and loads the pages.
+with the query.
 """
-
-import numpy as np
 
 cimport cython
 from cpython.bytearray cimport PyByteArray_AsString, PyByteArray_FromStringAndSize
-from cpython.ref cimport PyObject
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy, memset
 
 from ecrf._core cimport prefetch
+from ecrf.database.search._paging cimport Range, View, fail, fetch, find_buckets, open_view, read32, read_range
 from ecrf.database.search._text_keys cimport (
-    ID_BYTES, MAX_POSTINGS, NUMBER_BITS, PAGE_BITS, SHORT_QUERY, hash_mix, hash_word, list_keys, max_keys,
+    ID_BYTES, MAX_POSTINGS, NUMBER_BITS, PAGE_BITS, SHORT_QUERY, hash_word, list_keys, max_keys,
     write_symbols,
 )
 
@@ -44,7 +41,6 @@ cdef enum:
     SLOTS = 1 << 16  # of the tables of votes and trigrams
     LEVELS = 1024  # of a candidate's votes, on a log scale
     CLASSES = 64  # of a key's frequency, on a log scale
-    AHEAD = 16  # keys by which prefetching leads
     SCRATCH_BYTES = 3 * SLOTS + (1 << NUMBER_BITS) // 8
 
 # An id's low bits are its signature, which is two hashes. Both this and the id of a removed text are stored.
@@ -58,19 +54,6 @@ cdef list spare_scratch = []  # A search leaves its scratch zeroed, and zeroing 
 PAGE_BYTES = 1 << PAGE_BITS
 SIGNATURE_BITS = 2 * HASH_BITS
 STRUCK_ID = STRUCK
-
-# A Python segment, as code without the GIL sees it.
-cdef struct View:
-    PyObject *segment
-    const uint8_t *memory
-    const uint8_t *loaded
-    int64_t size
-    int bits  # The directory has 2 ** bits buckets.
-    int64_t texts  # how many it holds
-    int64_t starts, directory, entries, records  # the byte offset of each part; a text index's entries are postings
-
-cdef struct Range:
-    int64_t first, end
 
 cdef struct Candidate:
     uint32_t number  # of the text, within its segment
@@ -90,119 +73,6 @@ cdef struct Text:
     const uint8_t *symbols
     int64_t size
 
-
-# Reading segments
-
-cdef int fail(const View *view) except -1 with gil:
-    """Raise the segment's error for damaged bytes."""
-    raise (<object>view.segment).make_damage_error()
-
-
-cdef int load(const View *view, int64_t page) except -1 with gil:
-    (<object>view.segment).load(page)
-    return 0
-
-
-cdef inline const uint8_t *fetch(const View *view, int64_t offset, int64_t size) except NULL nogil:
-    """Return a pointer to `size` bytes of the segment, after checking their bounds and loading their pages."""
-    cdef int64_t page
-    if size < 0 or offset + size > view.size:
-        fail(view)
-    for page in range(offset >> PAGE_BITS, (offset + size + (1 << PAGE_BITS) - 1) >> PAGE_BITS):
-        if not view.loaded[page]:
-            load(view, page)
-    return view.memory + offset
-
-
-cdef inline uint32_t read32(const uint8_t *b) noexcept nogil:
-    """Read a little-endian number at any alignment."""
-    return <uint32_t>b[0] | <uint32_t>b[1] << 8 | <uint32_t>b[2] << 16 | <uint32_t>b[3] << 24
-
-
-cdef inline int read_range(const View *view, int64_t table, int64_t row, Range *bounds) except -1 nogil:
-    """Read table[row] and table[row + 1] from the array of 32-bit offsets that starts at byte `table`."""
-    cdef const uint8_t *pair = fetch(view, table + 4 * row, 8)
-    bounds.first, bounds.end = read32(pair), read32(pair + 4)
-    return 0
-
-
-cdef int open_view(View *view, segment, int64_t bits_offset) except -1:
-    """Point a view at a segment, and read its directory's `bits`. The caller sets the offsets of the parts."""
-    cdef const uint8_t[::1] memory = segment.memory, loaded = segment.loaded
-    view.segment, view.size = <PyObject *>segment, memory.shape[0]
-    if view.size == 0:
-        fail(view)
-    view.memory, view.loaded = &memory[0], &loaded[0]
-    view.bits = read32(fetch(view, bits_offset, 4))
-    if not 1 <= view.bits <= 32:
-        fail(view)
-    return 0
-
-
-# Counts
-
-def mix(const uint64_t[::1] keys):
-    """Hash the keys one to one, so that their top bits spread evenly over a directory's buckets."""
-    array = np.empty(keys.shape[0], np.uint64)
-    cdef uint64_t[::1] hashes = array
-    cdef Py_ssize_t k
-    with nogil:
-        for k in range(keys.shape[0]):
-            hashes[k] = hash_mix(keys[k])
-    return array
-
-
-def look_up(list segments, const uint64_t[::1] hashes):
-    """Return each hash's count, summed over the segments and capped at 2 ** 32 - 1.
-
-    Hashes are taken 256 at a time, so that their buckets are prefetched before they are scanned. A segment is:
-
-        bits (4 bytes) | directory (4 * (2 ** bits + 1)) | entries (12 each: an 8-byte hash and a 4-byte count)
-    """
-    array = np.zeros(hashes.shape[0], np.uint32)
-    cdef uint32_t[::1] totals = array
-    cdef View view
-    cdef Range ranges[256]
-    cdef Py_ssize_t block, k, first, size
-    cdef const uint8_t *entry
-    cdef uint64_t total
-    for segment in segments:
-        open_view(&view, segment, 0)
-        view.directory, view.entries = 4, 8 + (<int64_t>4 << view.bits)
-        with nogil:
-            for block in range((hashes.shape[0] + 255) // 256):
-                first = 256 * block
-                size = min(256, hashes.shape[0] - first)
-                find_buckets(&view, &hashes[first], size, 12, ranges)
-                for k in range(size):
-                    entry = fetch(&view, view.entries + 12 * ranges[k].first, 12 * (ranges[k].end - ranges[k].first))
-                    total = totals[first + k]
-                    for _ in range(ranges[k].end - ranges[k].first):
-                        total += read32(entry + 8) * (hash_word(entry) == hashes[first + k])
-                        entry += 12
-                    totals[first + k] = min(total, <uint64_t>0xFFFFFFFFU)
-    return array
-
-
-cdef int find_buckets(const View *view, const uint64_t *keys, Py_ssize_t count, int entry_bytes,
-                      Range *ranges) except -1 nogil:
-    """Set ranges[k] to the bucket of keys[k], and prefetch its entries.
-
-    The bucket of a key whose top bits are b is entries[directory[b]:directory[b + 1]].
-    """
-    cdef Py_ssize_t k
-    cdef int shift = 64 - view.bits
-    for k in range(-AHEAD, count):
-        if k + AHEAD < count:
-            prefetch(view.memory + view.directory + 4 * (keys[k + AHEAD] >> shift))
-        if k >= 0:
-            read_range(view, view.directory, keys[k] >> shift, ranges + k)
-            prefetch(view.memory + view.entries + entry_bytes * ranges[k].first)
-            prefetch(view.memory + view.entries + entry_bytes * ranges[k].end - 1)
-    return 0
-
-
-# Searching texts
 
 @cython.final
 cdef class Search:

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ecrf.database.search import _ngrams
+from ecrf.database.search import _counts
 from ecrf.database.search._sorted import build_directory, merge_counts
 from ecrf.database.search.segments import Segment, Segments
 
@@ -48,9 +48,9 @@ class Counts:
 
     def look_up(self, keys: NDArray[np.uint64]) -> NDArray[np.uint32]:
         """Return each key's count, which is 0 for an unknown key."""
-        hashes = _ngrams.mix(np.ascontiguousarray(keys, np.uint64))
-        counts = self._added.read(lambda segments: _ngrams.look_up(segments, hashes))
-        removed = self._removed.read(lambda segments: _ngrams.look_up(segments, hashes) if segments else None)
+        hashes = _counts.mix(np.ascontiguousarray(keys, np.uint64))
+        counts = self._added.read(lambda segments: _counts.look_up(segments, hashes))
+        removed = self._removed.read(lambda segments: _counts.look_up(segments, hashes) if segments else None)
         return counts if removed is None else counts - np.minimum(counts, removed)
 
     def refresh(self) -> None:
@@ -66,7 +66,7 @@ def count_in_sorted(listed: NDArray[np.uint64], keys: NDArray[np.uint64]) -> NDA
 
 def _append(segments: Segments, keys: NDArray[np.uint64]) -> None:
     if len(keys):
-        hashes, counts = np.unique(_ngrams.mix(np.ascontiguousarray(keys, np.uint64)), return_counts=True)
+        hashes, counts = np.unique(_counts.mix(np.ascontiguousarray(keys, np.uint64)), return_counts=True)
         written = segments.append(len(hashes), _MAX_KEYS, lambda absorbed: _build_segment(hashes, counts, absorbed))
         if written.items > _MAX_HELD_KEYS:
             written.unload()

@@ -87,7 +87,9 @@ class SecondOpinions:
         `scores` and `spans` are those that confirmed evidence has led to. `candidates` has the objects whose parses may
         help, for at least the blocks that `list_unsure` gives.
         """
-        confidences = {index: _rate(spans[index]) for index in list_unsure(spans) if candidates[index]}
+        confidences = {
+            index: rating for index, ids in candidates.items() if ids and (rating := _rate(spans[index])) < SURE
+        }
         if not (opinions := self._gather_opinions(elements.blocks, confidences, candidates)):
             return {}
         doubted = self._model.tokenise([elements.blocks[index] for index in opinions])

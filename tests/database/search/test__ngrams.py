@@ -1,45 +1,20 @@
 """The kernels, on segments held in memory: against brute force, and on damaged bytes."""
 
-from collections import Counter
-from contextlib import suppress
 from random import Random
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf.database.search import _ngrams, _postings, counts, index
+from ecrf.database.search import _ngrams, _postings, index
+from tests.database.search.paged import Paged, check_damage
 
 WORDS = ["bread", "ovens", "mills", "of", "the", "northern", "harbour", "tides", "a", "granaries", "salt", "weaving"]
 TEXTS = st.lists(st.sampled_from(WORDS), min_size=1, max_size=8).map(" ".join)
 
 
-class DamageError(Exception):
-    pass
-
-
-class Paged:
-    """A segment whose pages hold rubbish until they are loaded."""
-
-    def __init__(self, content):
-        self.content, self.memory = content, np.full(len(content), 0xA5, np.uint8)
-        self.loaded = np.zeros(-(-len(content) // _ngrams.PAGE_BYTES), np.uint8)
-
-    def load(self, page):
-        part = slice(page * _ngrams.PAGE_BYTES, (page + 1) * _ngrams.PAGE_BYTES)
-        self.memory[part], self.loaded[page] = self.content[part], 1
-
-    def make_damage_error(self):
-        return DamageError()
-
-
 def text_bytes(pairs):
     return index._build_segment(_postings.to_records(list(pairs)), [])[1]
-
-
-def count_bytes(keys):
-    return counts._build_segment(*np.unique(_ngrams.mix(np.array(keys, np.uint64)), return_counts=True), [])[1]
 
 
 def score(text, query):
@@ -111,39 +86,7 @@ def test_a_search_reads_few_pages_and_leaves_nothing_behind():
     assert _ngrams.search([segment], [*texts[:50], texts[7]], 3)[-1] == first
 
 
-@given(st.lists(st.lists(st.integers(0, 40) | st.integers(0, 2**64 - 1), min_size=1), max_size=3))
-def test_look_up_agrees_with_a_counter(batches):
-    wanted = Counter(key for batch in batches for key in batch)
-    keys = [*wanted, *range(600)]
-    found = _ngrams.look_up([Paged(count_bytes(batch)) for batch in batches], _ngrams.mix(np.array(keys, np.uint64)))
-    assert found.tolist() == [wanted[key] for key in keys]
-
-
-def test_counts_stop_at_the_largest_number():
-    hashes = _ngrams.mix(np.array([5], np.uint64))
-    full = counts._build_segment(hashes, np.array([1 << 33]), [])[1]
-    assert _ngrams.look_up([Paged(full), Paged(count_bytes([5]))], hashes).tolist() == [2**32 - 1]
-
-
-def damaged(content, random):
-    content = content.copy()
-    for _ in range(random.choice([1, 3, 50])):
-        at = random.randrange(random.choice([12, len(content)]))
-        content[at : at + random.choice([1, 4, 64])] = random.choice([0, 255, random.randrange(256)])
-    return content[: random.choice([len(content)] * 4 + [0, random.randrange(len(content))])]
-
-
 def test_damaged_segments_are_refused_or_answered():
     random = Random(0)
     texts = [" ".join(random.choices(WORDS, k=random.randint(1, 9))) for _ in range(300)]
-    hashes = _ngrams.mix(np.arange(300, dtype=np.uint64))
-    for content, kernel in (
-        (text_bytes(enumerate(texts)), lambda segments: _ngrams.search(segments, texts[:10], 5)),
-        (count_bytes(range(300)), lambda segments: _ngrams.look_up(segments, hashes).tolist()),
-    ):
-        sound, answered = kernel([Paged(content)]), 0
-        for _ in range(1000):
-            with suppress(DamageError):
-                answered += len(kernel([Paged(damaged(content, random))])) == len(sound)
-        assert 0 < answered < 1000
-        assert kernel([Paged(content)]) == sound
+    check_damage(text_bytes(enumerate(texts)), lambda segments: _ngrams.search(segments, texts[:10], 5), random)
