@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ecrf.database.lookahead import Prepared
 
 SMALL_PIECE = 500  # parts
-MIN_SHARED = 1500 * START_FACTOR  # Fewer parts are built sooner than workers start.
+MIN_SHARED = 3000 * START_FACTOR  # Fewer parts are built sooner than workers start.
 
 Prepare = Callable[[list[Entry]], "Prepared"]  # must be fit to pickle
 _Build = Callable[..., Iterable[Any]]
@@ -37,7 +37,7 @@ class Plan(NamedTuple):
 
 
 class _Piece(NamedTuple):
-    parts: bytes  # pickled
+    parts: bytes  # pickled, or empty if the caller builds them
     prepare: Prepare | None
 
 
@@ -57,13 +57,13 @@ class PieceBuilder:
         if not (plan := self.plan) or not plan.runner.is_parallel:
             yield from build_parts(source, build, parts)
             return
-        first, rest = _read_ahead(parts, max(plan.size, MIN_SHARED))
+        first, rest = _read_ahead(parts, max(enough := plan.size * 3 // 2, MIN_SHARED))
         if len(first) < MIN_SHARED:
             self._count += len(first)
             yield from build_parts(source, build, chain(first, rest))
         else:
-            size = plan.size if len(first) >= plan.size else SMALL_PIECE
-            yield from self._share(plan, source, build, self._cut(chain(first, rest), size))
+            size = plan.size if len(first) >= enough else SMALL_PIECE  # One large piece would only be waited for.
+            yield from self._share(plan, source, build, chain(first, rest), size)
 
     def take_prepared(self) -> list[Prepared]:
         """Hand over what is prepared for the pieces that have been begun since the last call."""
@@ -80,13 +80,15 @@ class PieceBuilder:
                 next(parts_after, None)  # raises the fault that ended the piece, if one did
                 return
 
-    def _share(self, plan: Plan, source: Source, build: _Build, pieces: Iterable[list[Part]]) -> Iterator[Any]:
+    def _share(self, plan: Plan, source: Source, build: _Build, all_parts: Iterator[Part], size: int) -> Iterator[Any]:
+        """Have the workers build the pieces. One that was begun here is finished here, while they start."""
         waiting: list[list[Part]] = []
+        is_begun = self._count % size > 0
 
         def make_tasks() -> Iterator[Task[_Piece]]:
-            for parts in pieces:
+            for number, parts in enumerate(self._cut(all_parts, size)):
                 waiting.append(parts)
-                pickled = _pickle(parts)
+                pickled = b"" if is_begun and not number else _pickle(parts)
                 yield Task(_Piece(pickled, plan.choose_preparation()), local=not pickled)
 
         with plan.runner.with_model((source.name, build), is_new=True) as runner:
