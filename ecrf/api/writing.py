@@ -78,6 +78,21 @@ def write(
             return write_products(items, file, format, details=details)
         case [(_, Mined())]:
             return _write_mined(((str(name), mined) for name, mined in items), file, format, many_products=True)
+    return write_results(items, file, format, runs=runs, extractor=extractor, link_files=link_files)
+
+
+def write_results(
+    results: Iterable[Result],
+    file: Destination,
+    format: str,
+    *,
+    runs: bool = False,
+    extractor: Extractor | None = None,
+    link_files: bool = True,
+) -> int:
+    """Write results, with the options of `write`, and return their number."""
+    items = iter(results)
+    head = list(islice(items, 1))
     if extractor:
         kind, options = extractor.kind, Options(extractor.shape, extractor.labels, runs=runs)
     elif head:
@@ -87,7 +102,7 @@ def write(
         return _write_records([], "render_results", file, format, Options())
     check_format(format, options.shape)
     options = options._replace(links_files=link_files)
-    items = _check_results(items, format, kind, options.shape)
+    items = _check_results(chain(head, items), format, kind, options.shape)
     return _write_records(
         fold_repeats(items) if WRITERS[format].folds_repeats else items, "render_results", file, format, options
     )

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 import click
 
 from ecrf.api.folders import file_type_by_name, is_plain_text, is_report
-from ecrf.api.writing import write
+from ecrf.api.writing import write_results
 from ecrf.atomic import check_writable
 from ecrf.cli.arguments import (
     as_usage,
@@ -126,7 +126,8 @@ def extract(
         read = partial(read, one_per_line=one_per_line, encoding=encoding, executor=executor, isolate=True)
         with closing(_read_inputs(read, inputs, shows_progress=not scrolls)) as results:
             counted = _count_repeats(results) if WRITERS[format].folds_repeats and is_watched() else results
-            _write_results(counted, destination, partial(write, format=format, runs=runs, extractor=extractor), inputs)
+            write = partial(write_results, format=format, runs=runs, extractor=extractor)
+            _write_unless_all_failed(counted, destination, write, inputs)
     return 1 if inputs.has_errors else 0
 
 
@@ -180,7 +181,7 @@ def _count_repeats(results: Iterator[Result]) -> Iterator[Result]:
         say(f"Folded {pluralise(count, 'short form')} into the full citations.")
 
 
-def _write_results(
+def _write_unless_all_failed(
     results: Iterator[Result], destination: str | TextIO, write: Callable[..., int], inputs: Inputs
 ) -> None:
     """Write the results, unless every input fails: an earlier output file then survives, and a pipe gets nothing."""
