@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, BinaryIO, TypeVar
 
@@ -63,8 +63,13 @@ def list_folder(
     return wanted, errors
 
 
-def list_libraries(files: Iterable[_File], encoding: str | None = None) -> list[_File | str]:
-    """Replace each folder by the libraries in it, at any depth. Its other files are left out with a warning."""
+def list_libraries(
+    files: Iterable[_File], encoding: str | None, on_error: Callable[[EcrfError], object] | None = None
+) -> list[_File | str]:
+    """Replace each folder by the libraries in it, at any depth. Its other files are left out with a warning.
+
+    A folder that cannot be listed, or that holds no library, is an error, which is raised if there is no `on_error`.
+    """
     from ecrf.formats.pair_table import is_pair_table  # Extracting needs no reader of libraries.
     from ecrf.formats.readers import detect_library
 
@@ -78,13 +83,15 @@ def list_libraries(files: Iterable[_File], encoding: str | None = None) -> list[
             path: not (file_type_by_name(path) or is_pair_table(path)) and detect_library(path, encoding)
             for path in walk_folder(file, errors)
         }
-        if errors:
-            raise errors[0]
-        if not any(is_library.values()):
-            raise InputError(f"{file}: the folder holds no library; `ecrf extract` reads papers and plain lists")
-        if others := [path for path in is_library if not is_library[path] and not is_report(path)]:
+        if not (errors or any(is_library.values())):
+            errors.append(InputError(f"{file}: the folder holds no library; `ecrf extract` reads papers and lists"))
+        elif others := [path for path in is_library if not is_library[path] and not is_report(path)]:
             warnings.warn(f"{name_first(others)}: left out, as no library; name a file to have it read", EcrfWarning, 3)
-        listed += filter(is_library.get, is_library)
+        for error in errors:
+            if not on_error:
+                raise error
+            on_error(error)
+        listed += [path for path in is_library if is_library[path]]
     return listed
 
 

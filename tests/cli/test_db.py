@@ -62,8 +62,9 @@ def test_a_damaged_entry_is_reported_with_its_line_and_the_rest_come_in(ecrf):
     assert list(mentions(ecrf).values())[2:] == [[("b.bib", "a")], [("b.bib", "c")]]
 
 
-@pytest.mark.parametrize("bad", ["absent.bib", "refs.txt", "."])
+@pytest.mark.parametrize("bad", ["absent.bib", "refs.txt", "empty"])
 def test_a_bad_file_does_not_stop_the_others(ecrf, bad):
+    os.mkdir("empty")
     assert ecrf(f"db import b.db {bad} lib.bib").failed(1, bad)
     assert ecrf("db stats b.db").rows[0]["objects"] == 2
 
@@ -196,10 +197,11 @@ def test_a_mistake_gets_one_line_and_changes_no_file(ecrf, line, status, words):
 
 @pytest.mark.parametrize(
     "command",
-    ["db import new.db notes.txt", "db import new.db .", "extract citation absent.txt --db new.db --save"],
+    ["db import new.db notes.txt", "db import new.db empty", "extract citation absent.txt --db new.db --save"],
 )
 def test_no_database_is_made_for_input_that_cannot_be_read(ecrf, command):
     Path("notes.txt").write_text("Remember the peat.\n")
+    os.mkdir("empty")
     done = ecrf(command)
     assert (done.status, len(done.errors), os.path.exists("new.db")) == (1, 1, False)
 

@@ -66,11 +66,13 @@ def import_(
         raise click.UsageError(f"the database comes first, as in `ecrf db import library.db {path}`")
     if "-" in files:
         raise click.UsageError("standard input cannot be imported; save the library as a file, and name that")
-    files = tuple(list_libraries(files, encoding))
+    faults: list[object] = []
+    files = tuple(list_libraries(files, encoding, faults.append))
     refuse_overwriting(path, files)
     missing = [file for file in files if not os.path.exists(file)]
-    for file in missing:
-        report("error", f"{file}: no such file; check the path")
+    faults += (f"{file}: no such file; check the path" for file in missing)
+    for fault in faults:
+        report("error", fault)
     if not (present := [file for file in files if file not in missing]):
         return 1
     database = cache(partial(open_database, path, create=True))
@@ -78,7 +80,7 @@ def import_(
         database()  # A file that is no database is refused before any library is read.
     with workers as executor:
         sound = [_import_file(database, file, present, format, encoding, executor) for file in present]
-    return 0 if all(sound) and not missing else 1
+    return 0 if all(sound) and not faults else 1
 
 
 def _import_file(
