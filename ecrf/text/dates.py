@@ -204,7 +204,7 @@ def _parse_words(text: str, year_pattern: re.Pattern[str], *, day_first: str) ->
     years = list(year_pattern.finditer(text))
     if not years:
         return {}
-    for aside in _ASIDE.finditer(text, years[0].end(), years[-1].start()):
+    for aside in _ASIDE.finditer(text, years[0].end(), years[-1].start()) if years[1:] else ():
         word = (aside[1] or "").lower()
         if word not in _SEASONS and not _month_numbers([word]):
             text, years = text[: aside.start()], [year for year in years if year.end() <= aside.start()]
@@ -237,10 +237,8 @@ def _parse_in_years(text: str, first_year: int, last_year: int, day_first: str =
     """
     words = _LETTERS.findall(text.lower())
     months, days = _month_numbers(words), _DAY_NUMBER.findall(text)
-    month_and_day = _numeric_month_and_day(text, first_year, day_first) or (
-        months[0] if months else 0,
-        days[0] if days else 0,
-    )
+    in_figures = _numeric_month_and_day(text, first_year, day_first) if days else None
+    month_and_day = in_figures or (months[0] if months else 0, days[0] if days else 0)
     start = end = valid_parts(first_year, *month_and_day)
     if _RANGE.search(text):
         if len(start) == 1:

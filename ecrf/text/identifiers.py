@@ -294,11 +294,11 @@ def _find_address_end(text: str, start: int, spans: Sequence[Span], *, is_doi: b
         end = glued.start()
     if (glued := _GLUED_WORD.search(text, start + 1, end)) and text[glued.start() - 1] in ",;.(0123456789":
         end = glued.start() - (text[glued.start() - 1] == "(")
-    unopened = {
-        closer: text.count(closer, start, end) - text.count(opener, start, end) for closer, opener in _CLOSERS.items()
-    }
+    unopened: dict[str, int] = {}
     while end > start:
         last = text[end - 1]
+        if last in _CLOSERS and last not in unopened:
+            unopened[last] = text.count(last, start, end) - text.count(_CLOSERS[last], start, end)
         if unopened.get(last, 0) > 0:
             unopened[last] -= 1
         elif last not in ".,;:'’．" and not last.isspace():

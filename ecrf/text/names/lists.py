@@ -1,4 +1,4 @@
-"""Splits a list of names: the commonest by patterns, and the rest by way of the model."""
+"""Splits a list of names: the commonest by their form, and the rest by way of the model."""
 
 import unicodedata
 

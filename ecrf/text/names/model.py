@@ -32,7 +32,7 @@ class NameModel:
         codes = keys + 2 * int.from_bytes(data[keys - 4 : keys], "little")
         tables = data[letters:starts], data[starts:keys], data[keys:codes], data[codes:]
         self._lexicon = Lexicon(*tables, self.weights["classes"])
-        self.look_up = self._lexicon.look_up
+        self.look_up = self._lexicon.look_up  # gives a folded word's class, if it is listed
 
     def weigh_letters(self, word: str) -> float:
         """Return the log-odds, from its letters alone, that a folded word is an ordinary word and not a name."""

@@ -160,10 +160,8 @@ def describe_context(context: Context) -> list[str]:
 
 def _weigh_features(features: list[str]) -> tuple[float, float]:
     """Return the potentials of START and INSIDE. That of PEOPLE is 1."""
-    model = get_model()
-    return math.exp(min(model.weigh("start", features), _MAX_SCORE)), math.exp(
-        min(model.weigh("inside", features), _MAX_SCORE)
-    )
+    start, inside = get_model().weigh("start", features), get_model().weigh("inside", features)
+    return math.exp(min(start, _MAX_SCORE)), math.exp(min(inside, _MAX_SCORE))
 
 
 @remember

@@ -183,6 +183,30 @@ def test_further_separators_and_an_inverted_first_name_are_plain(text):
     assert shown(split_plain_list(text)) == "Oake/C. | Ferro/B. | Lee/A."
 
 
+@pytest.mark.parametrize(
+    "others",
+    [
+        *(
+            "Et al",
+            "et.al",
+            "etalii",
+            "et. alia",
+            "ET AL",
+            "& al",
+            "and 3 others",
+            "a OTHERS",
+            "and colleagues",
+            "a kol",
+        ),
+        *("u. a", "u.a", "e.a", "et coll", "etc", "y otros", "y col", "e outros", "и др", "и соавт", "та ін", "i in"),
+        *("m.fl", "ve ark", "vd", "dkk"),
+    ],
+)
+def test_every_word_for_others_cuts_a_list_short(others):
+    assert lists.is_cut_short(f"C. Oake {others}")
+    assert shown(split_names(f"C. Oake {others}")) == "Oake/C."
+
+
 def test_lists_with_initials_do_not_load_the_model(monkeypatch):
     monkeypatch.setattr(lists, "read_list", None)
     monkeypatch.setattr("ecrf.text.names.plain.classify", None)
