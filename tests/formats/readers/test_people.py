@@ -58,3 +58,10 @@ def test_a_suffix_leaves_the_part_that_it_was_typed_in(family, given):
 def test_a_repeated_list_shares_no_name_with_the_first():
     parse_names("Voss, Ida; Hale, Tom")[0]["family"] = "Changed"
     assert parse_names("Voss, Ida; Hale, Tom")[0] == {"family": "Voss", "given": "Ida"}
+
+
+@pytest.mark.parametrize("separator", ["; ", " and "])
+def test_a_plain_list_has_initials_however_they_are_spaced(separator):
+    people = [("O'Dwyer", "J.-P."), ("McAdler", "R.M."), ("Baines-Corvin", "Tom A."), ("Müller", "Jörg")]
+    names = parse_names(separator.join(map(", ".join, people)))
+    assert names == [{"family": family, "given": given} for family, given in people]

@@ -147,3 +147,11 @@ def test_each_filled_row_is_an_entry_or_is_named_in_a_message(read, rows):
     named = {int(line) for place in places for line in re.findall("[0-9]+", place)} - {1}
     lines = {entry.line for entry in library.entries} | {*library.damaged_lines} | named
     assert lines == {line for line, row in enumerate(rows, 2) if any(row)}
+
+
+def test_rows_that_wait_in_a_file_read_as_those_in_memory(read, monkeypatch):
+    text = "title,date\n" + "".join(f"Mill {day},{day:02}/03/2001\n" for day in range(1, 27))
+    expected = read(text).records
+    assert [record["issued"]["date-parts"] for record in expected] == [[[2001, 3, day]] for day in range(1, 27)]
+    monkeypatch.setattr("ecrf.formats.readers.table._HELD_BYTES", 1500)
+    assert read(text).records == expected
