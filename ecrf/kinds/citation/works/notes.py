@@ -93,20 +93,21 @@ def _split_notes(notes: Iterator[Note]) -> Iterator[tuple[Note, Part | None]]:
     """Yield each note with each of its works, or with None. What a document says of itself gives no work.
 
     A note with an e-mail address is about an author, unless it is numbered and follows one that cites a work.
+    Even then only its full citations count, since a postal address may pass for a short one.
     """
     notes, has_cited = _drop_own_citations(notes), False
     while batch := list(islice(notes, _BATCH_SIZE)):
         texts = [_NOTICE.split(note.text.replace("\n", " "), maxsplit=1)[0] for note in batch]
         for note, parts in zip(batch, find_works(texts, load_note_splitter()), strict=True):
-            if parts and ((has_cited and note.mark.isdecimal()) or not _EMAIL.search(note.text)):
-                has_cited = True
-                yield from ((note, part) for part in parts if not _is_contact(note.text, part))
-            else:
-                yield note, None
+            if _EMAIL.search(note.text):
+                may_cite = has_cited and note.mark.isdecimal()
+                parts = [part for part in parts if may_cite and _is_full(note.text[part.core_start : part.core_end])]
+            has_cited |= bool(parts)
+            yield from ((note, part) for part in parts) if parts else [(note, None)]
 
 
-def _is_contact(text: str, part: Part) -> bool:
-    return _EMAIL.search(text[part.core_start : part.core_end]) is not None
+def _is_full(citation: str) -> bool:
+    return _names_work(citation) and not _EMAIL.search(citation)
 
 
 class _Selection:

@@ -94,5 +94,6 @@ def test_the_citation_under_a_notice_is_the_documents_own():
 def test_an_address_hides_only_the_citations_of_the_opening_notes():
     other = "John Smith, Mills of the North (York: Ouse Press, 2004), 9."
     note = f"The figures may be had from the archive at mills@example.org. See also {other}"
-    assert cite(BOOK, note, REMARKS[2]) == [BOOK, other]
+    contact = "Dr. A. Tate, Mill Laboratory, University of York (UK) E-mail: tate@example.org http://tate.example.org"
+    assert cite(BOOK, note, REMARKS[2], contact) == [BOOK, other]
     assert cite(note, BOOK) == [BOOK]
