@@ -92,7 +92,7 @@ def _drop_own_citations(notes: Iterator[Note]) -> Iterator[Note]:
 def _split_notes(notes: Iterator[Note]) -> Iterator[tuple[Note, Part | None]]:
     """Yield each note with each of its works, or with None. What a document says of itself gives no work.
 
-    A note with an e-mail address is about an author, unless it is numbered and follows one that cites a work.
+    A note with an e-mail address is about an author, unless it is numbered and an earlier number cites a work.
     Even then only its full citations count, since a postal address may pass for a short one.
     """
     notes, has_cited = _drop_own_citations(notes), False
@@ -102,7 +102,7 @@ def _split_notes(notes: Iterator[Note]) -> Iterator[tuple[Note, Part | None]]:
             if _EMAIL.search(note.text):
                 may_cite = has_cited and note.mark.isdecimal()
                 parts = [part for part in parts if may_cite and _is_full(note.text[part.core_start : part.core_end])]
-            has_cited |= bool(parts)
+            has_cited |= bool(parts) and note.mark.isdecimal()
             yield from ((note, part) for part in parts) if parts else [(note, None)]
 
 
