@@ -5,6 +5,6 @@ Start at `models` (`load`, `train`, `evaluate`) and `extractor`. `database`, `de
 tasks, `lines` finds the blocks of plain text, `corrected` those of corrected results, and `batches` labels a stream of
 blocks. `ingest` does the same while it stores the results, and `correcting` while a person corrects them. Both have
 workers find the blocks, through `finding`. These serve `database`: `importing`, `stored_kinds`, `subsets`, `keys`,
-`citations`, `editing` with `fields`, `explaining`, `rematching`, and `settling` with `pairs`.
+`citations`, `editing` with `fields`, `explaining`, `rematching`, `saving`, and `settling` with `pairs`.
 `serving` holds what only a server needs, and `workers` its processes.
 """

@@ -10,8 +10,6 @@ import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
-from itertools import groupby
-from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Self, TextIO, Unpack
 
 from ecrf.api.citations import iter_citations, iter_versions, list_most_cited
@@ -22,6 +20,7 @@ from ecrf.api.files import FileProgress, Input, TextOptions, is_named_file
 from ecrf.api.ingest import Ingestion
 from ecrf.api.keys import find_rivals
 from ecrf.api.rematching import rematch_all, rematch_kind
+from ecrf.api.saving import replace_results, save_results
 from ecrf.api.stored_kinds import StoredKinds
 from ecrf.api.subsets import Filters, Subset, list_paths
 from ecrf.api.writing import write_objects, write_products
@@ -44,7 +43,6 @@ from ecrf.object_types import (
     Doubt,
     Explanation,
     Imported,
-    Mention,
     Object,
     PrismaCounts,
     RematchReport,
@@ -59,7 +57,6 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from ecrf.api.importing import Library
-    from ecrf.database.storage import ListingDocument, StorageRule
     from ecrf.formats.readers import LibraryFile
     from ecrf.kinds.custom.definition import Kind
 
@@ -176,32 +173,13 @@ class Database:
     def add_many(self, results: Iterable[Result], *, listed_by: Result | None = None) -> list[int | None]:
         """Store many results as `add` does, much faster than one by one."""
         results = results if isinstance(results, Iterable) else [results]
-        ids: list[int | None] = []
-        for (kind, definition), group in groupby(map(_check_result, results), attrgetter("kind", "definition")):
-            rule, document = self._find_rules(kind, definition, listed_by)
-            ids += self._store.add_blocks(rule, map(_mention_page if rule.revise else _mention, group), document)
-        return ids
-
-    def _find_rules(
-        self, kind: str, definition: Any, listed_by: Result | None
-    ) -> tuple[StorageRule, ListingDocument | None]:
-        """Return the rule that stores a kind's results, and how they are linked to the document that lists them."""
-        rule = self._kinds.find_storage_rule(kind, definition)
-        if listed_by is None:
-            return rule, None
-        if _check_result(listed_by).kind not in rule.listings:
-            remedy = f"give a {' or a '.join(rule.listings)}" if rule.listings else "leave `listed_by` out"
-            raise InputError(f"a {kind} cannot be listed by a {listed_by.kind}: {remedy}")
-        return rule, (rule.listings[listed_by.kind], self._kinds.find_storage_rule(listed_by.kind), _mention(listed_by))
+        return save_results(self._store, self._kinds, results, listed_by)
 
     def _replace_results(
         self, extractor: Extractor, source: str, results: Iterable[Result], listed_by: Result | None
     ) -> list[int]:
         """Store results in place of those of their kind that came from `source`. `Corrector.save` explains it."""
-        rule, document = self._find_rules(extractor.kind, extractor._model.kind.definition, listed_by)
-        if rule.revise:
-            raise InputError("corrected offers cannot be saved: train a model with them, and save the pages")
-        return self._store.replace_blocks(rule, source, map(_mention, results), document)
+        return replace_results(self._store, self._kinds, extractor._model.kind, source, results, listed_by)
 
     def import_file(
         self,
@@ -445,29 +423,6 @@ class Database:
             return
         if any(os.path.exists(path) and os.path.samefile(file, path) for path in database_files(location)):
             raise InputError(f"{file} is the database itself; write to another file")
-
-
-def _check_result(result: object) -> Result:
-    if not isinstance(result, Result):
-        raise InputError(f"expected a result, but got {type(result).__name__}: give what an extractor returns")
-    return result
-
-
-def _mention(result: Result) -> Mention:
-    """Make a result's mention. A short form has that of its full citation, which is stored once, or an empty one."""
-    result = result.antecedent or result
-    record, origin = {} if result.repeats == 0 else result.record, (result.source, result.number)
-    return Mention(record, *origin, True, result.text, result.confidence, corrected=result.corrected)
-
-
-def _mention_page(result: Result) -> Mention:
-    """Make the mention of a page that is known by its source, which a corrected result has lost."""
-    if result.corrected:
-        raise InputError(
-            f"{result.source}: corrected offers cannot be saved, as they would stand beside their pages' own; "
-            "train a model with them and save the pages again, or use `ecrf db set`"
-        )
-    return _mention(result)
 
 
 def _warn(error: EcrfError) -> None:

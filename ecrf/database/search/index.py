@@ -186,7 +186,8 @@ def _build_segment(new: _Records, absorbed: list[Segment]) -> tuple[int, NDArray
     postings = _postings.list_postings(data, starts, bits)
     postings.sort()
     postings = postings[: _postings.prune_postings(postings)].astype("<u8", copy=False)
-    numbers = [count, bits, len(postings)], starts, build_directory(postings.view(np.uint8), 8, bits), postings
+    directory = build_directory(postings.view(np.uint8), postings.itemsize, bits)
+    numbers = np.array([count, bits, len(postings)]), starts, directory, postings
     memory = np.empty(4 * sum(map(len, numbers)) + len(data), np.uint8)
     np.concatenate(numbers, out=memory[: -len(data)].view("<u4"), casting="unsafe")
     del numbers, postings  # They are the largest arrays, and this is an import's peak of memory.
