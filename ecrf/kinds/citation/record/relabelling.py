@@ -14,6 +14,12 @@ _SECTIONS = lazy(rf"(?:§§|¶¶)\s?{_SECTION}(?:, {_SECTION}){{0,20}}+|[§¶]\s
 _BRACKETED_YEAR = lazy(r" \((?:[^()]{1,40} )?(\d{4})\)")
 _PINPOINT = r"\d{1,5}+(?:[-–]\d{1,5}+)?+(?: (?:& )?nn?\. ?\d{1,3}+)?+"
 _PAGE_AND_PINPOINTS = lazy(rf"\.? (\d{{1,5}}), (?:at )?((?=(\d++)){_PINPOINT}(?:, {_PINPOINT}){{0,9}})(?![\w:(])")
+# A case's first page, any pinpoint, and its places in other reporters: "113, 120, 93 S. Ct. 705, 35 L. Ed. 2d 147".
+_PARALLEL = r"\d{1,4} [A-Z][A-Za-z.]{0,9}+(?: ?(?:[A-Z][A-Za-z.]{0,9}+|\d(?:d|st|th)\b)){0,4}+ \d{1,5}+"
+_PINNED = rf"(?:, ({_PINPOINT})(?! [A-Z]))?+"
+_PAGE_AND_PARALLELS = lazy(
+    rf"\.? (\d{{1,5}}){_PINNED}, ({_PARALLEL}{_PINNED}(?:, {_PARALLEL}{_PINNED}){{0,5}}+)(?= \()"
+)
 # A court's code in a neutral citation, and the judgment's number.
 _NEUTRAL_CITATION = lazy(
     r"((?:UK[A-Z]{2,4}|EW(?:CA|HC|FC|COP)|CS[IO]H|(?:IE|NI|NZ|SG|HK|ZA|NSW|V|Q|WA)(?:SC|SCA|HC|CA|CC|CCA|CFA|QB|KB)|"
@@ -22,7 +28,7 @@ _NEUTRAL_CITATION = lazy(
 
 
 def relabel_numbers(text: str, spans: Sequence[Span]) -> Sequence[Span]:
-    """Return the spans with sections, neutral citations and pinpoints labelled as such."""
+    """Return the spans with sections, neutral and parallel citations, and pinpoints labelled as such."""
     if "§" in text or "¶" in text:
         spans = _relabel_sections(text, spans)
     before = None
@@ -62,6 +68,10 @@ def _relabel_report(text: str, spans: Sequence[Span], before: Span, container: S
         return _replace_spans(spans, fields, ("container", "date", "identifier", *_NUMBERS))
     if not (follows_year or before.label in ("volume", "issue")):
         return spans
+    if match := _PAGE_AND_PARALLELS.match(text, container.end):
+        parts = {"pages": 1, "locator": 2, "note": 3}
+        fields = [Span(label, *match.span(group)) for label, group in parts.items() if match[group]]
+        return _replace_spans(spans, fields, ("container", "date", *_NUMBERS))
     match = _PAGE_AND_PINPOINTS.match(text, container.end)
     if not match or int(match[3]) < int(match[1]):
         return spans

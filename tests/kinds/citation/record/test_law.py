@@ -13,6 +13,16 @@ CASES = {
         **{"title": "Brandt v. Coastal Ferries Co.", "volume": "311", "container-title": "F.2d", "page": "102"},
         **{"locator": "107", "authority": "2d Cir.", **dated(1962)},
     },
+    "{title Lowe v. Brandt}, {volume 41} {container U.S}. {pages 113, 93} {container S. Ct}. {volume 705}, {pages 35} "
+    "{container L. Ed. 2d} {pages 147} ({date 1973}).": {
+        **{"title": "Lowe v. Brandt", "volume": "41", "container-title": "U.S.", "page": "113"},
+        **{"note": "93 S. Ct. 705, 35 L. Ed. 2d 147", **dated(1973)},
+    },
+    "{title Lowe v. Fen}, {volume 6} {container Cal. 3d} {pages 628, 640}, {volume 493} {container P.2d} "
+    "{pages 880, 887} ({date 1972}).": {
+        **{"title": "Lowe v. Fen", "volume": "6", "container-title": "Cal. 3d", "page": "628", "locator": "640"},
+        **{"note": "493 P.2d 880, 887", **dated(1972)},
+    },
     "{author Fen Foods}, {title Inc. v. Lowe}, {identifier No. 04-1187} ({institution S.D.N.Y}. {date May 4, 2005}).": {
         **{"title": "Fen Foods, Inc. v. Lowe", "number": "04-1187", "authority": "S.D.N.Y.", **dated(2005, 5, 4)},
     },
