@@ -3,9 +3,9 @@
 #ifndef ECRF_HASH_H
 #define ECRF_HASH_H
 
-#include <stddef.h>
-#include <stdint.h>
 #include <string.h>
+
+#include "support.h"
 
 /* The finaliser of SplitMix64: a bijection in which each input bit affects every output bit. */
 static inline uint64_t hash_mix(uint64_t x) {
@@ -14,10 +14,14 @@ static inline uint64_t hash_mix(uint64_t x) {
     return x ^ x >> 31;
 }
 
-/* Reads 8 bytes as a little-endian word. Compilers make this one load on a little-endian machine. */
-static inline uint64_t hash_word(const unsigned char *b) {
-    return (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 | (uint64_t)b[4] << 32 |
-           (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 | (uint64_t)b[7] << 56;
+/* Reads 8 bytes as a little-endian word. */
+static inline uint64_t hash_word(const unsigned char *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    return word;
 }
 
 /* Hashes n bytes. They are cut into n / 8 + 1 little-endian words w[k], of which the last has 0 to 7 bytes of text
@@ -36,6 +40,63 @@ static inline uint64_t hash_padded(const char *text, size_t size) {
     return hash ? hash : 1;
 }
 
+/* Bytes of text. The 8 bytes before them must be readable, so that a short text too is loaded as one word. */
+typedef struct {
+    const char *data;
+    ptrdiff_t size;
+} Text;
+
+/* A hash that is under way. `word` holds the last `held` bytes, 0 to 7, which are not mixed in yet. */
+typedef struct {
+    uint64_t hash, word;
+    ptrdiff_t held;
+} Hashing;
+
+/* Reads the 0 to 7 bytes before `end` as a little-endian word. */
+static inline uint64_t hash_tail(const unsigned char *end, ptrdiff_t size) {
+    return hash_word(end - 8) >> 8 >> (56 - 8 * size);
+}
+
+INLINE void hash_text(Hashing *state, Text text) {
+    const unsigned char *bytes = (const unsigned char *)text.data, *end = bytes + text.size;
+    if (state->held + text.size < 8) {
+        state->word |= hash_tail(end, text.size) << 8 * state->held;
+        state->held += text.size;
+        return;
+    }
+    bytes -= state->held;
+    state->hash = hash_mix(state->hash ^ (state->word | (hash_word(bytes) & ~(uint64_t)0 << 8 * state->held)));
+    for (bytes += 8; end - bytes >= 8; bytes += 8) state->hash = hash_mix(state->hash ^ hash_word(bytes));
+    state->held = end - bytes;
+    state->word = hash_tail(end, state->held);
+}
+
+/* These two give the `hash_padded` of prefix + name + ":" + value, without joining them. A value of size -1 has no
+ * colon. The hash starts from the whole length, so the first step needs the value's size. */
+INLINE Hashing hash_name(Text prefix, Text name, ptrdiff_t value_size) {
+    Hashing state = {(uint64_t)(prefix.size + name.size + value_size + 2) * 0x9E3779B97F4A7C15u, 0, 0};
+    if (prefix.size) hash_text(&state, prefix);
+    hash_text(&state, name);
+    if (value_size >= 0) {
+        state.word |= (uint64_t)':' << 8 * state.held;
+        if (++state.held == 8) state.hash = hash_mix(state.hash ^ state.word), state.word = 0, state.held = 0;
+    }
+    return state;
+}
+
+/* Finishes `count` hashes. Each mix waits for the last, so the loops are kept short, and several keys' overlap. */
+INLINE void hash_values(const Hashing *states, const Text *values, ptrdiff_t count, uint64_t *keys) {
+    for (ptrdiff_t k = 0; k < count; k++) {
+        Hashing state = states[k];
+        if (values[k].size > 0) hash_text(&state, values[k]);
+        keys[k] = state.hash ^ state.word;
+    }
+    for (ptrdiff_t k = 0; k < count; k++) {
+        const uint64_t hash = hash_mix(keys[k]);
+        keys[k] = hash ? hash : 1;
+    }
+}
+
 /* Copies like memcpy, but makes no call for up to 16 bytes: it uses two moves that overlap in the middle. */
 static inline void copy_text(char *target, const char *source, size_t size) {
     if (size > 16) {
@@ -49,25 +110,6 @@ static inline void copy_text(char *target, const char *source, size_t size) {
     } else if (size > 0) {
         target[0] = source[0], target[size / 2] = source[size / 2], target[size - 1] = source[size - 1];
     }
-}
-
-/* Copies like `copy_text`, but up to 16 bytes no branch depends on the size, which is hard to predict. Every move is
- * always made: one that is too long for the text copies zeros, and the shorter moves then overwrite them. The source
- * needs 1 readable byte after the text, and the target 8 writable ones. */
-static inline void copy_string(char *target, const char *source, size_t size) {
-    static const char zeros[8] = {0};
-    const char *const sources[2] = {zeros, source};
-    const size_t has_8 = size >= 8, has_4 = size >= 4, tail_8 = (size - 8) * has_8, tail_4 = (size - 4) * has_4;
-    const size_t last = size - (size > 0);
-    if (size > 16) {
-        memcpy(target, source, size);
-        return;
-    }
-    memcpy(target, sources[has_8], 8);
-    memcpy(target + tail_8, sources[has_8] + tail_8, 8);
-    memcpy(target, sources[has_4], 4);
-    memcpy(target + tail_4, sources[has_4] + tail_4, 4);
-    target[0] = source[0], target[size / 2] = source[size / 2], target[last] = source[last];
 }
 
 #endif

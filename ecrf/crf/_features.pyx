@@ -17,13 +17,16 @@ from cpython.dict cimport PyDict_Next
 from cpython.exc cimport PyErr_CheckSignals, PyErr_Clear
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from cpython.object cimport PyObject
+from cpython.ref cimport Py_XDECREF, Py_XINCREF
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
-from libc.string cimport memcpy
 
 from ecrf._core cimport home_slot, prefetch
 
 
 cdef extern from "Python.h":
+    PyObject *Py_True
+    PyObject *Py_False
+    Py_ssize_t Py_REFCNT(PyObject *)
     const char *PyUnicode_AsUTF8AndSize(PyObject *, Py_ssize_t *)
     bint PyUnicode_CheckExact(PyObject *)
     bint PyFloat_CheckExact(PyObject *)
@@ -36,42 +39,51 @@ cdef extern from "Python.h":
 
 
 cdef extern from "_kernels/hash.h" nogil:
-    uint64_t hash_padded(const char *, size_t)
+    ctypedef struct Text:
+        const char *data
+        Py_ssize_t size
+
+    ctypedef struct Hashing:
+        uint64_t hash, word
+        Py_ssize_t held
+
+    Hashing hash_name(Text, Text, Py_ssize_t)
+    void hash_values(const Hashing *, const Text *, Py_ssize_t, uint64_t *)
     void copy_text(char *, const char *, size_t)
-    void copy_string(char *, const char *, size_t)
 
 
 cdef enum:
-    PADDING = 8  # hash_padded reads, and copy_string writes, this far past a text
-    NAMES_PER_FLUSH = 256
+    PADDING = 8  # the readable bytes that a `Text` needs before it
+    MAX_HEADER = 48  # bytes before the text of an ASCII str; the object of any other str is larger
     ITEMS_PER_CHUNK = 32
+    SCRATCH_SIZE = 2048
+    MEMO_BITS = 11
+    MAX_MEMO_NAME = 256  # bytes
 
+cdef Text NO_VALUE = Text(NULL, -1)
 cdef Py_ssize_t max_attributes = MAX_CELLS
 cdef object OFFSET = np.dtype(np.int64), KEY = np.dtype(np.uint64), NUMBER = np.dtype(np.int32)
 
 
 @cython.final
 cdef class Buffer:
-    """A growable byte buffer with PADDING spare bytes at its end. Once complete, NumPy can view it without a copy."""
-
-    cdef char *data
-    cdef Py_ssize_t size, capacity
+    """A growable byte buffer with PADDING bytes before its start. Once complete, NumPy can view it without a copy."""
 
     def __cinit__(self):
         self.grow(0)
 
     def __dealloc__(self):
-        PyMem_Free(self.data)
+        PyMem_Free(self.data - PADDING if self.data else NULL)
 
     def __getbuffer__(self, Py_buffer *view, int flags):
         PyBuffer_FillInfo(view, self, self.data, self.size, 0, flags)
 
     cdef int grow(self, Py_ssize_t extra) except -1:
         cdef Py_ssize_t capacity = 2 * (self.size + extra) + (8192 if self.data else 256)  # so a sentence grows once
-        cdef char *data = <char *>PyMem_Realloc(self.data, capacity + PADDING)
-        if data == NULL:
+        cdef char *memory = <char *>PyMem_Realloc(self.data - PADDING if self.data else NULL, PADDING + capacity)
+        if memory == NULL:
             raise MemoryError
-        self.data, self.capacity = data, capacity
+        self.data, self.capacity = memory + PADDING, capacity
         return 0
 
     cdef inline char *extend(self, Py_ssize_t extra) except NULL:
@@ -81,25 +93,23 @@ cdef class Buffer:
         self.size += extra
         return self.data + self.size - extra
 
-    cdef inline int add_offset(self, int64_t offset) except -1:
+    cdef inline int add_offset(self, Py_ssize_t offset) except -1:
         (<int64_t *>self.extend(sizeof(int64_t)))[0] = offset
         return 0
 
-    cdef inline int add_text(self, text) except -1:
-        """Append a str as UTF-8, or bytes as they are."""
-        cdef Py_ssize_t size
-        cdef const char *utf8 = PyUnicode_AsUTF8AndSize(<PyObject *>text, &size)
-        if utf8 == NULL:
-            PyErr_Clear()
-            return self.add_encoded(text)
-        copy_text(self.extend(size), utf8, size)
+    cdef inline int add_bytes(self, const char *text, Py_ssize_t size) except -1:
+        copy_text(self.extend(size), text, size)
         return 0
 
-    cdef int add_encoded(self, text) except -1:
-        """Append bytes, or a str that has lone surrogates. Refuse anything else."""
+    cdef int add_text(self, text) except -1:
+        """Append a str as UTF-8, even if it has lone surrogates, or bytes as they are. Refuse anything else."""
+        cdef Py_ssize_t size
+        cdef const char *utf8 = PyUnicode_AsUTF8AndSize(<PyObject *>text, &size)
+        if utf8 != NULL:
+            return self.add_bytes(utf8, size)
+        PyErr_Clear()
         cdef bytes encoded = encode_name(text)
-        memcpy(self.extend(len(encoded)), <const char *>encoded, len(encoded))
-        return 0
+        return self.add_bytes(encoded, len(encoded))
 
     cdef int add_number(self, size_t number) except -1:
         """Append a number in decimal digits."""
@@ -111,6 +121,73 @@ cdef class Buffer:
             digits -= 1
             target[digits], number = c'0' + number % 10, number // 10
         return 0
+
+
+cdef struct Scratch:
+    Py_ssize_t size
+    char[PADDING + SCRATCH_SIZE] data
+
+
+cdef inline bint read_text(PyObject *string, Scratch *scratch, Text *text) noexcept:
+    """Point `text` at a str's UTF-8. Return False if it has none, or if it must be copied and there is no room.
+
+    A text that lies within its object has the object's header before it. Any other is copied to the scratch space.
+    """
+    text.data = PyUnicode_AsUTF8AndSize(string, &text.size)
+    if <size_t>text.data - <size_t>string <= MAX_HEADER:
+        return True
+    if text.data == NULL:
+        PyErr_Clear()
+        return False
+    if text.size > SCRATCH_SIZE - scratch.size:
+        return False
+    cdef char *copy = &scratch.data[0] + PADDING + scratch.size
+    copy_text(copy, text.data, text.size)
+    text.data = copy
+    scratch.size += text.size
+    return True
+
+
+cdef inline bint read_number(PyObject *value, float *number) noexcept:
+    """Read a bool, a float or a small int. For anything else, return False."""
+    cdef int overflow = 0
+    if value == Py_True or value == Py_False:
+        number[0] = value == Py_True
+    elif PyFloat_CheckExact(value):
+        number[0] = PyFloat_AsDouble(value)
+    elif PyLong_CheckExact(value):
+        number[0] = <double>PyLong_AsLongAndOverflow(value, &overflow)
+    else:
+        return False
+    return not overflow
+
+
+cdef inline Text copy_to(Buffer scratch, string) except *:
+    """Return the text of a str or of bytes, which is kept in `scratch`."""
+    scratch.size = 0
+    scratch.add_text(string)
+    return Text(scratch.data, scratch.size)
+
+
+# Most tokens' dicts share a few str objects as their names, so `hash_name` is remembered by the object's address and
+# the value's size. A memo owns its name, which keeps the address from being reused. The GIL guards the table.
+cdef struct Memo:
+    PyObject *name
+    Py_ssize_t value_size
+    Hashing state
+
+cdef Memo[1 << MEMO_BITS] memos
+
+
+cdef inline Memo *find_memo(PyObject *name, Py_ssize_t value_size) noexcept:
+    return &memos[home_slot(<size_t>name + (<uint64_t>value_size << 48), MEMO_BITS)]
+
+
+cdef void remember(PyObject *name, Py_ssize_t value_size, Hashing state) noexcept:
+    cdef Memo *memo = find_memo(name, value_size)
+    Py_XINCREF(name)
+    Py_XDECREF(memo.name)
+    memo.name, memo.value_size, memo.state = name, value_size, state
 
 
 cdef struct NameSlot:
@@ -157,13 +234,17 @@ cdef class NameTable:
             index = (index + 1) & ((<size_t>1 << self.bits) - 1)
         return self.slots + index
 
-    cdef inline int32_t add(self, uint64_t key, const char *name, Py_ssize_t size) except -1:
-        """Count a use of the attribute, and return its number."""
+    cdef inline int32_t add(self, uint64_t key, Text prefix, Text name, Text value) except -1:
+        """Count a use of the attribute with this key and these parts to its name, and return its number."""
         cdef NameSlot *slot = self.find_slot(key)
         if slot.key:
             slot.count += slot.count < 0x7FFFFFFF
             return slot.number
-        copy_text(self.text.extend(size), name, size)
+        self.text.add_bytes(prefix.data, prefix.size)
+        self.text.add_bytes(name.data, name.size)
+        if value.size >= 0:
+            self.text.extend(1)[0] = c':'
+            self.text.add_bytes(value.data, value.size)
         self.ends.add_offset(self.text.size)
         self.count += 1
         slot[0] = NameSlot(key, self.count, 1)
@@ -191,9 +272,14 @@ cdef class NameTable:
                 prefetch(self.slots + home_slot(keys[k + 32], self.bits))
             number = self.find_slot(keys[k]).number
             start = ends[number - 1] if number else 0
-            copy_text(text.extend(ends[number] - start), self.text.data + start, ends[number] - start)
+            text.add_bytes(self.text.data + start, ends[number] - start)
             lengths.add_offset(ends[number] - start)
         return np.frombuffer(text, np.uint8), np.frombuffer(lengths, np.int64)
+
+
+cdef inline void prefetch_string(PyObject *string) noexcept:
+    prefetch(string)
+    prefetch(<void *>(<size_t>string + 56))  # where a short string's text lies
 
 
 cdef inline void prefetch_dicts(tokens, Py_ssize_t t) noexcept:
@@ -213,29 +299,47 @@ cdef inline void prefetch_dicts(tokens, Py_ssize_t t) noexcept:
                 prefetch(<void *>((<size_t *>token)[4] + 64 * line))
 
 
+cdef class FeatureBuffers:
+    """The arrays of `Sequences`, as buffers that grow. `values` may lack some ones at its end."""
+
+    def __cinit__(self):
+        self.starts, self.indptr, self.keys, self.values = Buffer(), Buffer(), Buffer(), Buffer()
+        self.starts.add_offset(0)
+        self.indptr.add_offset(0)
+
+    cdef const float *complete_values(self) except? NULL:
+        """Return the value of each key, or NULL if all are 1."""
+        if self.values.size == 0:
+            return NULL
+        pad_values(self.values, self.key_count)
+        return <float *>self.values.data
+
+
+cdef int pad_values(Buffer values, Py_ssize_t count) except -1:
+    """Append ones until there are `count` values."""
+    cdef Py_ssize_t k, missing = count - values.size // <Py_ssize_t>sizeof(float)
+    cdef float *target = <float *>values.extend(missing * sizeof(float))
+    for k in range(missing):
+        target[k] = 1
+    return 0
+
+
 @cython.final
-cdef class FeatureReader:
+cdef class FeatureReader(FeatureBuffers):
     """Converts sequences of tokens to the arrays of `Sequences`. `ecrf.crf.features` says what a token may be.
 
-    No Python string is made for an attribute. Names are written end to end in a buffer and hashed some hundreds at a
-    time, because loading a word straight after its bytes were stored would stall. If `names` is given, the reader
+    No string is made for an attribute: the parts of its name are hashed where they lie. If `names` is given, the reader
     records each attribute there, and outputs its int32 number in place of its key.
     """
 
-    cdef Buffer starts, indptr, keys, values
     cdef Buffer prefix  # "outer:inner:" inside nested features
-    cdef Buffer pending_text  # pending name k is pending_text[bounds[k]:bounds[k + 1]]
-    cdef Py_ssize_t[NAMES_PER_FLUSH + ITEMS_PER_CHUNK] bounds
-    cdef Py_ssize_t pending, max_depth
+    cdef Buffer name, value  # scratch space for texts
+    cdef Py_ssize_t max_depth
     cdef NameTable names
-    cdef readonly Py_ssize_t key_count, token_count
 
     def __cinit__(self, NameTable names):
-        self.starts, self.indptr, self.keys, self.values = Buffer(), Buffer(), Buffer(), Buffer()
-        self.prefix, self.pending_text = Buffer(), Buffer()
+        self.prefix, self.name, self.value = Buffer(), Buffer(), Buffer()
         self.names, self.max_depth = names, MAX_FEATURE_DEPTH
-        self.starts.add_offset(0)
-        self.indptr.add_offset(0)
 
     def add_tokens(self, tokens):
         """Add a sequence given as an iterable of tokens."""
@@ -262,9 +366,7 @@ cdef class FeatureReader:
 
     def finish(self):
         """Return starts, indptr, keys and values. The reader cannot be used again."""
-        self.flush()
-        if self.values.size:
-            self.pad_values()
+        self.complete_values()
         return (
             np.frombuffer(self.starts, OFFSET),
             np.frombuffer(self.indptr, OFFSET),
@@ -286,48 +388,13 @@ cdef class FeatureReader:
         while count == ITEMS_PER_CHUNK:
             count, positions[0] = 0, position
             while count < ITEMS_PER_CHUNK and PyDict_Next(features, &position, &names[count], &values[count]):
-                prefetch(values[count])
-                prefetch(<void *>(<size_t>values[count] + 56))  # where a short string's text lies
+                prefetch_string(values[count])
                 count += 1
                 positions[count] = position
-            k = 0
-            while k < count:
-                if self.prefix.size == 0 and PyUnicode_CheckExact(values[k]):
-                    k += self.add_strings(&names[k], &values[k], count - k)
-                if k < count and not self.add_simple_item(names[k], values[k]):
-                    return self.add_remaining_items(features, positions[k], depth)
-                k += 1
+            k = self.add_simple_items(names, values, count)
+            if k < count:
+                return self.add_remaining_items(features, positions[k], depth)
         return 0
-
-    cdef inline Py_ssize_t add_strings(self, PyObject **names, PyObject **values, Py_ssize_t count) except -1:
-        """Add the leading items whose name and value are both str, and return how many there were.
-
-        This is the commonest case of `add_simple_item`, in a loop that keeps its state in registers.
-        """
-        cdef Py_ssize_t k = 0, name_size, size
-        cdef Py_ssize_t used = self.pending_text.size, capacity = self.pending_text.capacity
-        cdef Py_ssize_t *bounds = &self.bounds[self.pending + 1]
-        cdef char *target = self.pending_text.data
-        cdef const char *name
-        cdef const char *text
-        while k < count and PyUnicode_CheckExact(values[k]):
-            name = PyUnicode_AsUTF8AndSize(names[k], &name_size)
-            text = PyUnicode_AsUTF8AndSize(values[k], &size) if name else NULL
-            if text == NULL:
-                PyErr_Clear()
-                break
-            if used + name_size + 1 + size > capacity:
-                break
-            copy_text(target + used, name, name_size)
-            target[used + name_size] = c':'
-            copy_string(target + used + name_size + 1, text, size)
-            used += name_size + 1 + size
-            bounds[k] = used
-            k += 1
-        self.pending_text.size, self.key_count, self.pending = used, self.key_count + k, self.pending + k
-        if self.pending >= NAMES_PER_FLUSH:
-            self.flush()
-        return k
 
     cdef int add_remaining_items(self, features, Py_ssize_t position, int depth) except -1:
         """Add a dict's items from `position` on, one at a time.
@@ -338,51 +405,61 @@ cdef class FeatureReader:
         cdef PyObject *name
         cdef PyObject *value
         while PyDict_Next(features, &position, &name, &value):
-            if not self.add_simple_item(name, value):
+            if not self.add_simple_items(&name, &value, 1):
                 self.add_feature(<object>name, <object>value, depth)
         return 0
 
-    cdef inline bint add_simple_item(self, PyObject *name, PyObject *value) except -1:
-        """Add a str name with a str, bool, float or small int. For anything else, add nothing and return False."""
-        cdef Py_ssize_t name_size, size = -1
-        cdef const char *text = NULL
-        cdef double number = 1
-        cdef int overflow = 0
-        if PyUnicode_CheckExact(value):
-            text = PyUnicode_AsUTF8AndSize(value, &size)
-            if text == NULL:
-                PyErr_Clear()
-                return False
-        elif value == <PyObject *>True or value == <PyObject *>False:
-            number = value == <PyObject *>True
-        elif PyFloat_CheckExact(value):
-            number = PyFloat_AsDouble(value)
-        elif PyLong_CheckExact(value):
-            number = PyLong_AsLongAndOverflow(value, &overflow)
-        else:
-            return False
-        cdef const char *name_text = PyUnicode_AsUTF8AndSize(name, &name_size)
-        if name_text == NULL or overflow:
-            PyErr_Clear()
-            return False
-        self.start_name()
-        cdef char *target = self.pending_text.extend(name_size + 1 + size)
-        copy_text(target, name_text, name_size)
-        if text != NULL:
-            target[name_size] = c':'
-            copy_text(target + name_size + 1, text, size)
-        self.end_name(number)
-        return True
+    cdef Py_ssize_t add_leading_strings(self, list items) except -1:
+        """Add a list's items for as long as they are simple names, and return how many there were."""
+        cdef Py_ssize_t k, count, position = 0, added = ITEMS_PER_CHUNK
+        cdef (PyObject *)[ITEMS_PER_CHUNK] names
+        while added == ITEMS_PER_CHUNK:
+            count = min(ITEMS_PER_CHUNK, PyList_Size(items) - position)
+            for k in range(count):
+                names[k] = PyList_GetItem(items, position + k)
+                prefetch_string(names[k])
+            added = self.add_simple_items(names, NULL, count)
+            position += added
+        return position
+
+    cdef Py_ssize_t add_simple_items(self, PyObject **names, PyObject **values, Py_ssize_t count) except -1:
+        """Add the leading items of a chunk that are simple, and return how many there were. No Python code runs.
+
+        A simple item has a str name, and a str, bool, float or small int value. `values` is NULL for bare names.
+        """
+        cdef Text[ITEMS_PER_CHUNK] name_texts, texts
+        cdef float[ITEMS_PER_CHUNK] numbers
+        cdef Hashing[ITEMS_PER_CHUNK] states
+        cdef Text prefix = Text(self.prefix.data, self.prefix.size)
+        cdef Scratch scratch
+        cdef Memo *memo
+        cdef Py_ssize_t k = 0
+        cdef bint valued = False, uses_memos = values != NULL and prefix.size == 0 and self.names is None
+        scratch.size = 0
+        while k < count:
+            texts[k].size, numbers[k] = -1, 1
+            if values and not (PyUnicode_CheckExact(values[k]) and read_text(values[k], &scratch, &texts[k])):
+                if not read_number(values[k], &numbers[k]):
+                    break
+                valued = True
+            memo = find_memo(names[k], texts[k].size)
+            if uses_memos and memo.name == names[k] and memo.value_size == texts[k].size:
+                states[k] = memo.state
+            elif PyUnicode_CheckExact(names[k]) and read_text(names[k], &scratch, &name_texts[k]):
+                states[k] = hash_name(prefix, name_texts[k], texts[k].size)
+                if uses_memos and Py_REFCNT(names[k]) > 1 and name_texts[k].size <= MAX_MEMO_NAME:
+                    remember(names[k], texts[k].size, states[k])
+            else:
+                break
+            k += 1
+        self.add_keys(states, name_texts, texts, &numbers[0] if valued else NULL, k)
+        return k
 
     cdef int add_feature(self, name, value, int depth) except -1:
         """Add a name with a value of any type. A collection is added with the name as a prefix."""
         cdef Py_ssize_t outer = self.prefix.size
         if isinstance(value, (str, bytes)):
-            self.start_name()
-            self.pending_text.add_text(name)
-            self.pending_text.extend(1)[0] = c':'
-            self.pending_text.add_text(value)
-            return self.end_name(1)
+            return self.add_attribute(copy_to(self.name, name), copy_to(self.value, value), 1)
         if type(value) is not bool and type(value) is not float and type(value) is not int:
             self.prefix.add_text(name)
             self.prefix.extend(1)[0] = c':'
@@ -398,9 +475,7 @@ cdef class FeatureReader:
                 f"the feature {name!r:.40} has a value of type {type(value).__name__} that is not usable; "
                 "give a string, a number that fits in float32, a boolean, a list or a dict, or leave the feature out"
             ) from None
-        self.start_name()
-        self.pending_text.add_text(name)
-        return self.end_name(number)
+        return self.add_attribute(copy_to(self.name, name), NO_VALUE, number)
 
     cdef bint add_collection(self, features, int depth) except -1:
         """Add a list, mapping, set, vector or other iterable. For anything else, add nothing and return False."""
@@ -410,11 +485,11 @@ cdef class FeatureReader:
         if type(features) is dict:
             self.add_dict(features, depth)
         elif isinstance(features, (list, tuple)):
+            if type(features) is list and (position := self.add_leading_strings(features)):
+                features = features[position:]
             for item in features:
                 if isinstance(item, (str, bytes)):
-                    self.start_name()
-                    self.pending_text.add_text(item)
-                    self.end_name(1)
+                    self.add_attribute(copy_to(self.name, item), NO_VALUE, 1)
                 elif isinstance(item, (float, np.floating)):
                     self.add_column(position, item)
                 else:
@@ -446,50 +521,46 @@ cdef class FeatureReader:
     cdef inline int add_column(self, size_t column, float value) except -1:
         """Add an entry of a vector, named by its index, unless it is 0."""
         if value != 0:
-            self.start_name()
-            self.pending_text.add_number(column)
-            self.end_name(value)
+            self.name.size = 0
+            self.name.add_number(column)
+            self.add_attribute(Text(self.name.data, self.name.size), NO_VALUE, value)
         return 0
 
-    cdef inline int start_name(self) except -1:
-        if self.prefix.size:
-            copy_text(self.pending_text.extend(self.prefix.size), self.prefix.data, self.prefix.size)
-        return 0
+    cdef int add_attribute(self, Text name, Text text, float value) except -1:
+        """Add the attribute prefix + name + ":" + text, or just prefix + name if the text is NO_VALUE."""
+        cdef Hashing state = hash_name(Text(self.prefix.data, self.prefix.size), name, text.size)
+        return self.add_keys(&state, &name, &text, &value, 1)
 
-    cdef inline int end_name(self, float value) except -1:
-        if value != 1:
-            self.pad_values()
-            (<float *>self.values.extend(sizeof(float)))[0] = value
-        self.key_count += 1
-        self.pending += 1
-        self.bounds[self.pending] = self.pending_text.size
-        return self.flush() if self.pending == NAMES_PER_FLUSH else 0
+    cdef inline int add_keys(self, const Hashing *states, const Text *names, const Text *texts, const float *values,
+                             Py_ssize_t count) except -1:
+        """Finish the hashes of up to a chunk of attributes, and append them to the output.
 
-    cdef int pad_values(self) except -1:
-        """Write the values of 1 that were put off. They wait for some other value, so a batch of ones stores none."""
-        cdef Py_ssize_t k, missing = self.key_count - self.values.size // <Py_ssize_t>sizeof(float)
-        cdef float *target = <float *>self.values.extend(missing * sizeof(float))
-        for k in range(missing):
-            target[k] = 1
-        return 0
-
-    cdef int flush(self) except -1:
-        """Hash the pending names, and append their keys or numbers to the output."""
-        cdef uint64_t[NAMES_PER_FLUSH + ITEMS_PER_CHUNK] local_keys
-        cdef uint64_t *keys = local_keys
+        Only a `NameTable` reads `names`. `values` is NULL for all ones.
+        """
+        cdef Text prefix = Text(self.prefix.data, self.prefix.size)
+        cdef uint64_t[ITEMS_PER_CHUNK] keys
         cdef int32_t *numbers
-        cdef const char *text = self.pending_text.data
-        cdef Py_ssize_t k, count = self.pending
-        cdef bint numbered = self.names is not None
-        if not numbered:
-            keys = <uint64_t *>self.keys.extend(count * sizeof(uint64_t))
-        for k in range(count):
-            keys[k] = hash_padded(text + self.bounds[k], self.bounds[k + 1] - self.bounds[k])
-            if numbered:
-                prefetch(self.names.slots + home_slot(keys[k], self.names.bits))
-        if numbered:
+        cdef Py_ssize_t k
+        if self.names is None:
+            hash_values(states, texts, count, <uint64_t *>self.keys.extend(count * sizeof(uint64_t)))
+        else:
+            hash_values(states, texts, count, keys)
             numbers = <int32_t *>self.keys.extend(count * sizeof(int32_t))
             for k in range(count):
-                numbers[k] = self.names.add(keys[k], text + self.bounds[k], self.bounds[k + 1] - self.bounds[k])
-        self.pending = self.pending_text.size = 0
+                prefetch(self.names.slots + home_slot(keys[k], self.names.bits))
+            for k in range(count):
+                numbers[k] = self.names.add(keys[k], prefix, names[k], texts[k])
+        if values:
+            self.add_values(values, count)
+        self.key_count += count
+        return 0
+
+    cdef inline int add_values(self, const float *values, Py_ssize_t count) except -1:
+        """Add the values of the next keys, unless they and all before them are 1."""
+        cdef Py_ssize_t k = 0
+        while self.values.size == 0 and k < count and values[k] == 1:
+            k += 1
+        if k < count:
+            pad_values(self.values, self.key_count)
+            self.values.add_bytes(<const char *>values, count * sizeof(float))
         return 0

@@ -4,36 +4,22 @@ import numpy as np
 
 from ecrf._core import new_rows
 
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport int32_t, int64_t, uint16_t, uint64_t
 
 from ecrf._core cimport ROW_STEP, RowLists, check_index, home_slot, kernels, prefetch
 
 cdef enum:
-    KEYS_AHEAD = 64
+    KEYS_AHEAD = 96
     KEYS_PER_BLOCK = 2048
-
-# A sparse attribute has the `count` entries from `start` on. A dense one has count 0, and `start` is its row.
-# Row 0 is unused, so an empty slot, which is all zeros, reads as an attribute with no weights.
-cdef struct Slot:
-    uint64_t key
-    int32_t start
-    int32_t count
-
-cdef struct Entry:
-    int32_t label
-    float weight
-
-# One use of a sparse attribute. `target` is the offset of its token's scores.
-cdef struct Hit:
-    int64_t target
-    int32_t start
-    int32_t count
-    float value
 
 
 cdef inline Slot *find_slot(Slot *slots, int bits, uint64_t key) noexcept nogil:
-    """Return the key's slot, or the empty one where it belongs, by linear probing."""
-    cdef size_t index = home_slot(key, bits)
+    """Return the key's slot, or the empty one where it belongs, by linear probing.
+
+    The search starts at an even slot, so that its second probe is in the cache line that was prefetched.
+    """
+    cdef size_t index = home_slot(key, bits) & ~<size_t>1
     while (slots[index].key != key) & (slots[index].key != 0):
         index = (index + 1) & ((<size_t>1 << bits) - 1)
     return slots + index
@@ -52,13 +38,6 @@ cdef class WeightTable:
     others, which are most, are sparse: they get a (label, weight) entry for each weight, which saves memory.
     """
 
-    cdef Slot *slots
-    cdef Entry *entries
-    cdef float[:, ::1] rows
-    cdef int bits
-    cdef object memory
-    cdef readonly bint keys_are_distinct
-
     def __init__(self, const uint64_t[::1] keys, const uint16_t[::1] counts, const uint16_t[::1] labels,
                  const float[::1] weights, Py_ssize_t label_count):
         cdef Py_ssize_t a, k, first_weight = 0, row_count = 1, entry_count = 0, size = keys.shape[0]
@@ -67,8 +46,11 @@ cdef class WeightTable:
         for a in range(size):
             row_count += counts[a] >= row_threshold
             entry_count += counts[a] * (counts[a] < row_threshold)
-        self.bits = int(2 * size + 1).bit_length()
-        self.memory = np.zeros(sizeof(Slot) << self.bits, np.uint8), np.empty(sizeof(Entry) * entry_count + 1, np.uint8)
+        self.bits = int(2 * size + 4).bit_length()
+        self.memory = (
+            new_rows(1, (sizeof(Slot) << self.bits) // sizeof(float))[0].view(np.uint8),  # starts on a cache line
+            np.empty(sizeof(Entry) * entry_count + 1, np.uint8),
+        )
         self.slots, self.entries = <Slot *>address(self.memory[0]), <Entry *>address(self.memory[1])
         self.rows = new_rows(row_count, label_count)
         self.keys_are_distinct = True
@@ -82,12 +64,12 @@ cdef class WeightTable:
                     self.keys_are_distinct = False
                     break
                 if counts[a] >= row_threshold:
-                    slot[0] = Slot(keys[a], row_count, 0)
+                    slot.key, slot.place = keys[a], Place(row_count, 0)
                     for k in range(first_weight, first_weight + counts[a]):
                         self.rows[row_count, labels[k]] += weights[k]
                     row_count += 1
                 elif counts[a] > 0:
-                    slot[0] = Slot(keys[a], entry_count, counts[a])
+                    slot.key, slot.place = keys[a], Place(entry_count, counts[a])
                     for k in range(first_weight, first_weight + counts[a]):
                         self.entries[entry_count] = Entry(labels[k], weights[k])
                         entry_count += 1
@@ -99,60 +81,102 @@ cdef class WeightTable:
 
             scores[t, j] = sum of values[k] * w[keys[k], j] over k in indptr[t]:indptr[t + 1]
 
-        Unknown keys add nothing. Tokens are taken in blocks, so that the scratch lists stay in the cache.
+        Unknown keys add nothing.
         """
-        cdef Py_ssize_t t, first = 0, end, tokens = scores.shape[0]
-        cdef Py_ssize_t capacity = min(KEYS_PER_BLOCK, keys.shape[0]) + 1
+        cdef Py_ssize_t tokens = scores.shape[0]
+        cdef Scorer scorer = Scorer.create(
+            self, &indptr[0], tokens, &keys[0] if keys.shape[0] else NULL,
+            &values[0] if values is not None and values.shape[0] else NULL,
+        )
+        if tokens:
+            with nogil:
+                scorer.fill(0, tokens, &scores[0, 0])
+
+
+cdef class Scorer:
+    """Sums a table's weights into the scores of one batch of tokens, whose arrays must outlive it.
+
+    Tokens are taken in blocks, so that the scratch lists stay in the cache.
+    """
+
+    @staticmethod
+    cdef Scorer create(WeightTable table, const int64_t *indptr, Py_ssize_t tokens, const uint64_t *keys,
+                       const float *values):
+        cdef Scorer self = Scorer.__new__(Scorer)
+        cdef Py_ssize_t t, capacity = min(KEYS_PER_BLOCK, indptr[tokens]) + 1
+        for t in range(min(KEYS_AHEAD, indptr[tokens])):
+            prefetch(table.slots + home_slot(keys[t], table.bits))
         for t in range(tokens):
             capacity = max(capacity, indptr[t + 1] - indptr[t] + 1)
-        scratch = np.empty(capacity * (sizeof(Hit) + sizeof(int64_t) + sizeof(int32_t) + sizeof(float)) + 8, np.uint8)
-        cdef Hit *hits = <Hit *>address(scratch)
-        cdef int64_t *row_indptr = <int64_t *>(hits + capacity)
-        cdef int32_t *row_ids = <int32_t *>(row_indptr + capacity + 1)
-        cdef float *row_values = <float *>(row_ids + capacity)
-        cdef const float *value_data = &values[0] if values is not None and values.shape[0] else NULL
-        with nogil:
-            for t in range(min(KEYS_AHEAD, keys.shape[0])):
-                prefetch(self.slots + home_slot(keys[t], self.bits))
-            while first < tokens:
-                end = first + 1
-                while end < min(tokens, first + capacity) and indptr[end + 1] - indptr[first] < capacity:
-                    end += 1
-                self.fill_block(indptr, keys, value_data, first, end, hits, row_indptr, row_ids, row_values,
-                                &scores[first, 0])
-                first = end
+        self.table, self.indptr, self.keys, self.values = table, indptr, keys, values
+        self.key_count, self.capacity = indptr[tokens], capacity
+        self.hits = <Hit *>PyMem_Malloc(
+            (capacity + 1) * (sizeof(Hit) + sizeof(int64_t) + sizeof(Place) + sizeof(int32_t) + sizeof(float))
+        )
+        if self.hits == NULL:
+            raise MemoryError
+        self.row_indptr = <int64_t *>(self.hits + capacity)
+        self.places = <Place *>(self.row_indptr + capacity + 1)
+        self.row_ids = <int32_t *>(self.places + capacity)
+        self.row_values = <float *>(self.row_ids + capacity)
+        return self
 
-    cdef void fill_block(self, const int64_t[::1] indptr, const uint64_t[::1] keys, const float *values,
-                         Py_ssize_t first, Py_ssize_t end, Hit *hits, int64_t *row_indptr, int32_t *row_ids,
-                         float *row_values, float *scores) noexcept nogil:
+    def __dealloc__(self):
+        PyMem_Free(self.hits)
+
+    cdef void fill(self, Py_ssize_t first, Py_ssize_t end, float *scores) noexcept nogil:
+        """Fill scores[end - first, width] with the label scores of tokens first:end."""
+        cdef Py_ssize_t cut
+        while first < end:
+            cut = first + 1
+            while cut < min(end, first + self.capacity) and self.indptr[cut + 1] - self.indptr[first] < self.capacity:
+                cut += 1
+            self.fill_block(first, cut, scores)
+            first, scores = cut, scores + (cut - first) * self.table.rows.shape[1]
+
+    cdef void find_places(self, Py_ssize_t first_use, Py_ssize_t end_use) noexcept nogil:
+        """Look up some keys into `places`. This loop does nothing else, so that many waits for memory overlap."""
+        cdef Slot *slots = self.table.slots
+        cdef const uint64_t *keys = self.keys
+        cdef Place *places = self.places
+        cdef Py_ssize_t use, last_use = self.key_count - 1
+        cdef int bits = self.table.bits
+        for use in range(first_use, end_use):
+            prefetch(slots + home_slot(keys[min(use + KEYS_AHEAD, last_use)], bits))
+            places[use - first_use] = find_slot(slots, bits, keys[use]).place
+
+    cdef void fill_block(self, Py_ssize_t first, Py_ssize_t end, float *scores) noexcept nogil:
         """Score tokens first:end: split their keys into dense rows and sparse hits without a branch, then sum each."""
-        cdef Py_ssize_t t, use, k, row_count = 0, hit_count = 0, width = self.rows.shape[1]
-        cdef Slot *slots = self.slots
-        cdef Entry *entries = self.entries
-        cdef int bits = self.bits
-        cdef Slot slot
-        cdef Hit hit
-        cdef float value
-        row_indptr[0] = 0
+        cdef Py_ssize_t t, use, k, row_count = 0, hit_count = 0
+        cdef Py_ssize_t first_use = self.indptr[first], width = self.table.rows.shape[1]
+        # Locals stay in registers, where attributes would be loaded again after each store.
+        cdef const Entry *entries = self.table.entries
+        cdef const Place *places = self.places
+        cdef const float *values = self.values
+        cdef int32_t *row_ids = self.row_ids
+        cdef Hit *hits = self.hits
+        cdef Place place
+        cdef float value = 1
+        self.find_places(first_use, self.indptr[end])
+        self.row_indptr[0] = 0
         for t in range(end - first):
-            for use in range(indptr[first + t], indptr[first + t + 1]):
-                if use + KEYS_AHEAD < keys.shape[0]:
-                    prefetch(slots + home_slot(keys[use + KEYS_AHEAD], bits))
-                slot = find_slot(slots, bits, keys[use])[0]
-                value = values[use] if values else 1
-                row_ids[row_count], row_values[row_count] = slot.start, value
-                row_count += (slot.count == 0) & (slot.start != 0)
-                hits[hit_count] = Hit(t * width, slot.start, slot.count, value)
-                hit_count += slot.count != 0
-            row_indptr[t + 1] = row_count
-        cdef RowLists lists = RowLists(row_indptr, row_ids, NULL, row_count, self.rows.shape[0], width)
-        if values:
-            lists.values = row_values
-        kernels().gather(&lists, 0, end - first, &self.rows[0, 0], width, scores)
+            for use in range(self.indptr[first + t], self.indptr[first + t + 1]):
+                place = places[use - first_use]
+                if values:
+                    value = self.row_values[row_count] = values[use]
+                row_ids[row_count] = place.start
+                row_count += (place.count == 0) & (place.start != 0)
+                hits[hit_count].place, hits[hit_count].token, hits[hit_count].value = place, t, value
+                hit_count += place.count != 0
+            self.row_indptr[t + 1] = row_count
         for use in range(hit_count):
-            if use + KEYS_AHEAD < hit_count:
-                prefetch(entries + hits[use + KEYS_AHEAD].start)
-            hit = hits[use]
-            for k in range(hit.start, hit.start + hit.count):
+            prefetch(entries + hits[use].place.start)
+        cdef RowLists lists = RowLists(self.row_indptr, row_ids, NULL, row_count, self.table.rows.shape[0], width)
+        if values:
+            lists.values = self.row_values
+        kernels().gather(&lists, 0, end - first, &self.table.rows[0, 0], width, scores)
+        for use in range(hit_count):
+            place, t, value = hits[use].place, hits[use].token, hits[use].value
+            for k in range(place.start, place.start + place.count):
                 check_index(entries[k].label, width)
-                scores[hit.target + entries[k].label] += hit.value * entries[k].weight
+                scores[t * width + entries[k].label] += value * entries[k].weight

@@ -38,11 +38,11 @@ class Chain:
     def __init__(self, labels: Sequence[str], arrays: Mapping[str, NDArray[Any]]) -> None:
         self._labels = check_labels(labels)
         self._arrays = _check_arrays(arrays, len(self._labels))
-        self._table = WeightTable(self.keys, self._arrays["counts"], self._arrays["weight_labels"],
+        self.table = WeightTable(self.keys, self._arrays["counts"], self._arrays["weight_labels"],
                                   self._arrays["weights"], len(self._labels))  # fmt: skip
-        if not self._table.keys_are_distinct:
+        if not self.table.keys_are_distinct:
             _raise_damaged("an attribute key is 0 or repeated")
-        self._transitions = _core.Transitions(self.transitions)
+        self.prepared_transitions = _core.Transitions(self.transitions)
 
     @classmethod
     def from_arrays(cls, labels: Sequence[str], arrays: Mapping[str, NDArray[Any]]) -> "Chain":
@@ -95,7 +95,7 @@ class Chain:
     def unchecked_scores(self, indptr: Offsets, keys: Keys, values: Floats | None) -> Floats:
         """Compute `scores` from bare arrays. They must already have the types and offsets that `Sequences` enforces."""
         rows = np.empty((len(indptr) - 1, _core.row_width(len(self._labels))), np.float32)
-        self._table.fill_scores(indptr, keys, values, rows)
+        self.table.fill_scores(indptr, keys, values, rows)
         return rows[:, : len(self._labels)]
 
     def viterbi(self, scores: Floats, starts: Offsets) -> Ids:
@@ -108,7 +108,7 @@ class Chain:
 
     def best_labels(self, scores: Floats, starts: Offsets) -> list[list[str]]:
         """Return each sequence's best path as label strings. The array must come from `Chain.scores`."""
-        labels = _core.best_labels(self._transitions, scores, starts, self._labels)
+        labels = _core.best_labels(self.prepared_transitions, scores, starts, self._labels)
         if labels is None:
             self._prepare(scores, starts)  # Raises if the offsets or the lengths are at fault.
             _raise_unusable(scores, starts)
@@ -180,7 +180,7 @@ class Chain:
         if scores.strides[1] != scores.itemsize:
             scores = np.ascontiguousarray(scores)
         longest = check_sequence_lengths(starts, len(scores), len(self._labels) * paths)
-        return _core.Workspace(self._transitions, longest), scores, starts
+        return _core.Workspace(self.prepared_transitions, longest), scores, starts
 
 
 def check_labels(labels: Sequence[str]) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from ecrf.atomic import check_writable, replace_atomically
 from ecrf.crf._features import NameTable
 from ecrf.crf.chain import Chain
 from ecrf.crf.constraints import Constraints, apply_constraints
-from ecrf.crf.features import number_labels, read_features, read_labels, read_training_features
+from ecrf.crf.features import number_labels, predict_labels, read_features, read_labels, read_training_features
 from ecrf.crf.model_file import (
     ModelFile,
     is_crfsuite,
@@ -134,13 +134,14 @@ class CRF(Parameters):
 
     def predict(self, X: Iterable[Any], *, constraints: Constraints | None = None) -> list[list[str]]:
         """Return the most probable labels of each sequence."""
+        if constraints is None:
+            return PredictionList(predict_labels((self._model or self._get_model()).chain, X))
         chain, scores, starts = self._compute_scores(X, constraints)
         return PredictionList(chain.best_labels(scores, starts))
 
     def predict_single(self, xseq: Any) -> list[str]:
         """Return the most probable labels of one sequence."""
-        chain, scores, starts = self._compute_scores([xseq], None)
-        return chain.best_labels(scores, starts)[0]
+        return predict_labels((self._model or self._get_model()).chain, [xseq])[0]
 
     def predict_nbest(
         self, X: Iterable[Any], n: int, *, constraints: Constraints | None = None

@@ -1,4 +1,4 @@
-"""Converts the features and labels that `ecrf.CRF` is given to arrays.
+"""Converts the features and labels that `ecrf.CRF` is given to arrays, or the features straight to their best labels.
 
 A token is a dict or a list of strings, with the attribute names and values that CRFsuite would give it:
 
@@ -18,6 +18,8 @@ from typing import Any
 import numpy as np
 
 from ecrf.crf._features import FeatureReader, NameTable
+from ecrf.crf._tagging import tag_features
+from ecrf.crf.chain import Chain
 from ecrf.crf.sequences import Floats, Ids, NumberedSequences, Offsets, check_values, describe_token
 from ecrf.errors import EcrfError, InputError
 
@@ -32,6 +34,20 @@ def read_features(X: Iterable[Any], names: NameTable | None = None) -> tuple[Off
 
     If `names` is given, attribute numbers take the place of keys. X is read once, so it may be a generator.
     """
+    return _finish(_read(X, names))
+
+
+def predict_labels(chain: Chain, X: Iterable[Any]) -> list[list[str]]:
+    """Return the most probable labels of each sequence."""
+    reader = _read(X, None)
+    labels = tag_features(reader, chain.table, chain.prepared_transitions, chain.labels)
+    if labels is None:  # The steps below find the fault, and raise an error that names it.
+        starts, indptr, keys, values = _finish(reader)
+        return chain.best_labels(chain.unchecked_scores(indptr, keys, values), starts)
+    return labels
+
+
+def _read(X: Iterable[Any], names: NameTable | None) -> FeatureReader:
     # Testing for a plain list first skips the abstract base classes, which are slow beside a short sequence.
     if type(X) is not list and (not _is_list_like(X) or hasattr(X, "tocsr")):
         raise InputError(
@@ -49,6 +65,10 @@ def read_features(X: Iterable[Any], names: NameTable | None = None) -> tuple[Off
                 reader.add_tokens(sequence)
         except EcrfError as error:
             raise type(error)(f"token {reader.token_count - first_token} of sequence {number}: {error}") from None
+    return reader
+
+
+def _finish(reader: FeatureReader) -> tuple[Offsets, Offsets, Any, Floats | None]:
     starts, indptr, keys, values = reader.finish()
     check_values(starts, indptr, values)
     return starts, indptr, keys, values

@@ -1,4 +1,7 @@
+from string import ascii_lowercase
+
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -7,12 +10,40 @@ from ecrf.crf._features import FeatureReader, NameTable
 from tests.crf.reference import reference_hash
 
 
-def test_a_name_and_a_value_of_any_lengths_hash_as_their_join():
-    letters = "abcdefghijklmnopqrstuvwxyz"
-    pairs = [(letters[:name], letters[::-1][:value]) for name in range(20) for value in range(20)]
+def read_keys(tokens):
     reader = FeatureReader(None)
-    reader.add_tokens([{name: value} for name, value in pairs])
-    assert reader.finish()[2].tolist() == [reference_hash(f"{name}:{value}") for name, value in pairs]
+    reader.add_tokens(tokens)
+    return reader.finish()[2].tolist()
+
+
+@pytest.mark.parametrize("letters", [ascii_lowercase, "é" + ascii_lowercase])
+def test_parts_of_any_lengths_hash_as_their_join(letters):
+    names, values = [letters[:size] for size in range(20)], [letters[:size][::-1] for size in range(20)]
+    tokens = [dict.fromkeys(names, value) for value in values]
+    expected = [reference_hash(f"{name}:{value}") for value in values for name in names]
+    assert read_keys(tokens) == read_keys(tokens) == expected  # The second time, the names are remembered.
+    assert read_keys([names, dict.fromkeys(names, True)]) == 2 * list(map(reference_hash, names))
+    for outer in names[:9]:
+        assert read_keys([{outer: tokens[11]}, {outer: names}]) == [
+            *(reference_hash(f"{outer}:{name}:{values[11]}") for name in names),
+            *(reference_hash(f"{outer}:{name}") for name in names),
+        ]
+
+
+@pytest.mark.parametrize("size", [30, 100, 1024, 3000])
+def test_texts_that_overflow_the_scratch_space_keep_their_order(size):
+    names = [f"{number}" + "ж" * size for number in range(70)]
+    assert read_keys([names]) == hash_strings(names).tolist()
+    assert read_keys([dict.fromkeys(names, "я")]) == hash_strings([f"{name}:я" for name in names]).tolist()
+
+
+def test_a_new_name_at_a_freed_address_has_its_own_key():
+    def tokens():
+        for number in range(5000):
+            name = f"name {number:04}"
+            yield {name: "x"}
+
+    assert read_keys(tokens()) == hash_strings([f"name {number:04}:x" for number in range(5000)]).tolist()
 
 
 def test_names_are_kept_while_the_table_grows():

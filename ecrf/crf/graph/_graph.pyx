@@ -63,6 +63,15 @@ cdef class PairSolver:
             pair_beliefs(self.graph, &probabilities[0])
 
 
+def add_terms(const int64_t[::1] places, const int64_t[::1] weight_ids, const double[::1] values,
+              const double[::1] weights, double[::1] scores):
+    """Add the unary terms to the scores: scores[places[k]] += weights[weight_ids[k]] * values[k] for each k."""
+    cdef Py_ssize_t k
+    with nogil:
+        for k in range(places.shape[0]):
+            scores[places[k]] += weights[weight_ids[k]] * values[k]
+
+
 def order_breadth_first(
     const int64_t[::1] starts,
     const int64_t[::1] neighbours,

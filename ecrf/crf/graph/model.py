@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ecrf.crf.graph._graph import add_terms
 from ecrf.crf.graph.solver import (
     FactorGroup,
     Floats,
@@ -303,8 +304,8 @@ class FactorGraph:
         if self._layout is None:
             layout = Layout(self._sizes, list(self._groups))
             self._layout = self._layout or layout  # Another thread may have solved with its own meanwhile.
-        places, weight_ids, values = self._merge_unary()
-        scores = np.bincount(places, weights[weight_ids] * values, self._starts[-1]).astype(np.float64, copy=False)
+        scores = np.zeros(self._starts[-1])
+        add_terms(*self._merge_unary(), weights, scores)
         clamped = np.flatnonzero(known >= 0)
         scores[concatenate_ranges(self._starts[clamped], self._sizes[clamped])] = -np.inf
         scores[self._starts[clamped] + known[clamped]] = 0
