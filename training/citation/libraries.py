@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from ecrf.database.search.index import search_texts
+from ecrf.database.search.held import search_texts
 from ecrf.database.search.terms import stem_abbreviation
 from ecrf.database.store import Store
 from ecrf.datatypes import Example, Record

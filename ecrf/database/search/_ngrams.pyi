@@ -7,8 +7,10 @@ from numpy.typing import NDArray
 _Bytes = NDArray[np.uint8]
 
 class _Paged(Protocol):
-    memory: _Bytes
-    loaded: _Bytes
+    @property
+    def memory(self) -> _Bytes | bytearray: ...
+    @property
+    def loaded(self) -> _Bytes | bytes: ...
     # One that lacks pages also needs `load(page)`, and one that may be damaged needs `make_damage_error()`.
 
 _Segment = TypeVar("_Segment", bound=_Paged)

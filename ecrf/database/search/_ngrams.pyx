@@ -20,8 +20,9 @@ from cpython.bytearray cimport PyByteArray_AsString, PyByteArray_FromStringAndSi
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy, memset
 
-from ecrf._core cimport prefetch
-from ecrf.database.search._paging cimport Range, View, fail, fetch, find_buckets, open_view, read32, read_range
+from ecrf.database.search._paging cimport (
+    Range, View, fail, fetch, find_buckets, open_view, prefetch, read32, read_range,
+)
 from ecrf.database.search._text_keys cimport (
     ID_BYTES, MAX_POSTINGS, NUMBER_BITS, PAGE_BITS, SHORT_QUERY, hash_word, list_keys, max_keys,
     write_symbols,

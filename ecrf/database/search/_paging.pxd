@@ -4,9 +4,11 @@
 from cpython.ref cimport PyObject
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
-from ecrf._core cimport prefetch
 from ecrf.database.search._text_keys cimport PAGE_BITS
 
+
+cdef extern from "_kernels/support.h" nogil:  # ecrf._core declares it too, but imports NumPy
+    void prefetch(const void *)
 
 cdef enum:
     AHEAD = 16  # keys by which prefetching leads

@@ -24,7 +24,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ecrf.database.search import _ngrams, _postings
-from ecrf.database.search._sorted import build_directory
+from ecrf.database.search.held import Sieve, pack_texts
 from ecrf.database.search.segments import Segment, Segments
 
 if TYPE_CHECKING:
@@ -32,8 +32,6 @@ if TYPE_CHECKING:
 
     # Record r, an id and a text, is data[starts[r]:starts[r + 1]].
     _Records = tuple[NDArray[np.uint8], NDArray[np.int64]]
-
-Sieve = tuple[int, tuple[float, ...]]  # a signature, and the score that an id needs at each distance; see keys.py
 
 _HEADER_BYTES = 12
 _ID_BYTES = 8
@@ -100,42 +98,10 @@ class TextIndex:
         self._segments.refresh()
 
 
-def search_texts(
-    indexed: Sequence[str],
-    texts: Sequence[str],
-    limit: int,
-    ids: Sequence[int] = (),
-    sieves: list[Sieve] | None = None,
-    threads: int = 1,
-) -> list[list[tuple[int, float]]]:
-    """Search as `TextIndex.search` does, in texts that are not stored. By default their positions are their ids."""
-    packed = _pack(ids or range(len(indexed)), indexed)
-    segments = [_HeldSegment(_build_segment(records, [])[1]) for _, records in packed]
-    if threads == 1:
-        return _ngrams.search(segments, texts, limit, sieves)
-    from concurrent.futures import ThreadPoolExecutor
-
-    def search_share(number: int) -> list[list[tuple[int, float]]]:
-        share = slice(len(texts) * number // threads, len(texts) * (number + 1) // threads)
-        return _ngrams.search(segments, texts[share], limit, sieves and sieves[share])
-
-    with ThreadPoolExecutor(threads) as pool:
-        return [hits for share in pool.map(search_share, range(threads)) for hits in share]
-
-
-class _HeldSegment:
-    """A segment that has just been built, and so is whole and has nothing to load."""
-
-    def __init__(self, memory: NDArray[np.uint8]) -> None:
-        self.memory, self.loaded = memory, np.ones(-(-len(memory) // _ngrams.PAGE_BYTES), np.uint8)
-
-
 def _pack(ids: Sequence[int], texts: Sequence[str]) -> Iterator[tuple[int, _Records]]:
-    """Yield the records of the texts that are not empty, as many at a time as a segment holds, with their number."""
-    pairs = [pair for pair in zip(ids, texts, strict=True) if pair[1]]
-    for start in range(0, len(pairs), _postings.MAX_TEXTS):
-        batch = pairs[start : start + _postings.MAX_TEXTS]
-        yield len(batch), _postings.to_records(batch)
+    """Yield what `pack_texts` does as arrays, with the number of records."""
+    for data, starts in pack_texts(ids, texts):
+        yield len(starts) - 1, (np.frombuffer(data, np.uint8), np.frombuffer(starts, np.int64))
 
 
 def _get_record(records: _Records, place: int) -> bytes:
@@ -180,16 +146,4 @@ def _gather_records(new: _Records, absorbed: list[Segment]) -> _Records:
 def _build_segment(new: _Records, absorbed: list[Segment]) -> tuple[int, NDArray[np.uint8]]:
     """Index the new records with those of the absorbed segments. Return the number of texts, and the bytes."""
     data, starts = _gather_records(new, absorbed)
-    # Shorter texts get lower numbers, and so come first in every list of postings. Equal texts become neighbours.
-    data, starts = _postings.reorder(data, starts, np.lexsort(_postings.sort_keys(data, starts)).astype(np.int64))
-    count, bits = len(starts) - 1, max(1, len(data).bit_length() - 5)
-    postings = _postings.list_postings(data, starts, bits)
-    postings.sort()
-    postings = postings[: _postings.prune_postings(postings)].astype("<u8", copy=False)
-    directory = build_directory(postings.view(np.uint8), postings.itemsize, bits)
-    numbers = np.array([count, bits, len(postings)]), starts, directory, postings
-    memory = np.empty(4 * sum(map(len, numbers)) + len(data), np.uint8)
-    np.concatenate(numbers, out=memory[: -len(data)].view("<u4"), casting="unsafe")
-    del numbers, postings  # They are the largest arrays, and this is an import's peak of memory.
-    memory[-len(data) :] = data
-    return count, memory
+    return len(starts) - 1, np.frombuffer(_postings.build_segment(data, starts), np.uint8)

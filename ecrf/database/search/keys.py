@@ -9,7 +9,7 @@ from zlib import crc32
 
 from ecrf.database.matching.schema import Schema
 from ecrf.database.search._ngrams import SIGNATURE_BITS
-from ecrf.database.search.index import Sieve, search_texts
+from ecrf.database.search.held import Sieve, search_texts
 from ecrf.datatypes import Record
 
 MAX_CANDIDATES = 8  # for one record: similar texts, and the latest objects under each exact key

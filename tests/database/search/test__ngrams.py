@@ -2,11 +2,12 @@
 
 from random import Random
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf.database.search import _ngrams, _postings, index
+from ecrf.database.search import _ngrams, _postings
 from tests.database.search.paged import Paged, check_damage
 
 WORDS = ["bread", "ovens", "mills", "of", "the", "northern", "harbour", "tides", "a", "granaries", "salt", "weaving"]
@@ -14,7 +15,7 @@ TEXTS = st.lists(st.sampled_from(WORDS), min_size=1, max_size=8).map(" ".join)
 
 
 def text_bytes(pairs):
-    return index._build_segment(_postings.to_records(list(pairs)), [])[1]
+    return np.frombuffer(_postings.build_segment(*_postings.to_records(list(pairs))), np.uint8)
 
 
 def score(text, query):

@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 
 from benchmarks.speed.lookup import add_typos, format_reference
 from ecrf.database.search import _postings
-from ecrf.database.search.index import TextIndex, search_texts
+from ecrf.database.search.held import search_texts
+from ecrf.database.search.index import TextIndex
 from ecrf.database.search.segments import create_tables
 from ecrf.text.folding import fold
 
