@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from html import unescape
 from typing import Any
 
 from ecrf.text.folding import fold
@@ -55,8 +54,11 @@ def fold_value(value: Any) -> str:
 def strip_markup(text: str) -> str:
     """Remove the formatting tags that CSL-JSON allows in a value, and decode HTML entities."""
     text = _TAG.sub("", text) if "<" in text else text
-    # Without a semicolon there is no entity, though unescape() would find one in "cut&copy".
-    return unescape(text) if ";" in text else text
+    if "&" not in text or ";" not in text:  # There is no entity, though unescape() would find one in "cut&copy".
+        return text
+    from html import unescape
+
+    return unescape(text)
 
 
 def _compare_exactly(a: object, b: object) -> Findings:

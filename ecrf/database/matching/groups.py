@@ -10,11 +10,16 @@ from itertools import product
 from typing import NamedTuple
 
 from ecrf.database.matching.schema import Profile
-from ecrf.database.mentions import canonical_json
 from ecrf.datatypes import Record
+from ecrf.formats.writers._json import encode_canonical
 
 MAX_COMPARED = 12  # samples of one group
 _MAX_PAIRS = 36  # of samples, for two groups
+
+
+def digest_record(encoded: bytes) -> bytes:
+    """Hash a record's canonical JSON."""
+    return blake2b(encoded, digest_size=16).digest()
 
 
 @dataclass(slots=True, eq=False)
@@ -32,7 +37,7 @@ class Entry:
     def rank(self) -> tuple[bool, bytes]:
         """Its place in an order that depends on content alone, with imported records first."""
         if not self._rank:
-            self._rank = self.parsed, blake2b(canonical_json(self.record).encode(), digest_size=16).digest()
+            self._rank = self.parsed, digest_record(encode_canonical(self.record).encode())
         return self._rank
 
 

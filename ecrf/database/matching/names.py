@@ -3,7 +3,7 @@
 import math
 import re
 from functools import lru_cache
-from itertools import filterfalse
+from itertools import filterfalse, starmap
 from typing import Any, NamedTuple
 
 from rapidfuzz import fuzz, process
@@ -23,7 +23,7 @@ BEST_FINDINGS = {"shared names": 1.0, "several shared names": math.log(_MAX_SHAR
 
 
 class Person(NamedTuple):
-    """A folded name."""
+    """The parts of a folded name."""
 
     family: str  # the last word of the family name
     words: tuple[str, ...]
@@ -33,9 +33,16 @@ class Person(NamedTuple):
 class People(NamedTuple):
     """A list of folded names."""
 
+    names: tuple[str, ...]
+    text: str  # their words, with a space on either side of each
+
+
+class _Roster(NamedTuple):
+    """The people of a list. Only lists that differ are taken apart so far."""
+
     people: tuple[Person, ...]
     families: frozenset[str]
-    text: str  # their words, with a space on either side of each
+    text: str
 
 
 def _name_texts(value: Any) -> list[str]:
@@ -61,18 +68,17 @@ def _split_given_family(name: Any) -> tuple[str, str]:
 
 
 @lru_cache(maxsize=1 << 14)
-def _parse_person(given: str, family: str) -> Person | None:
-    """Fold a name, or return None for a placeholder."""
-    if given.isupper() and given.isalpha() and len(given) <= 3 and not family.isupper():
+def _fold_name(given: str, family: str) -> str:
+    """Fold a name, or return "" for a placeholder."""
+    if len(given) <= 3 and given.isalpha() and given.isupper() and not family.isupper():
         given = " ".join(given)
-    text = fold(_LOST_SPACE.sub(_restore_space, strip_markup(f"{given} {family}")[:_MAX_CHARACTERS]))
-    words = tuple(filterfalse(str.isdecimal, text.split()))  # DBLP numbers namesakes
-    if text in PLACEHOLDERS or not words:
-        return None
-    family = words[-1]
-    if len(family) == 1:  # "Smith J" may have been misread
-        family = next((word for word in reversed(words) if len(word) > 1), family)
-    return Person(family, words, frozenset([word[0] for word in words if word != family]))
+    text = strip_markup(f"{given} {family}")[:_MAX_CHARACTERS]
+    text = fold(text if text.istitle() else _LOST_SPACE.sub(_restore_space, text))
+    if text in PLACEHOLDERS:
+        return ""
+    if text.replace(" ", "").isalpha():
+        return text
+    return " ".join(filterfalse(str.isdecimal, text.split()))  # DBLP numbers namesakes
 
 
 def _restore_space(initial: re.Match[str]) -> str:
@@ -80,10 +86,24 @@ def _restore_space(initial: re.Match[str]) -> str:
 
 
 def _prepare(value: Any) -> People | None:
-    names = (value if type(value) is list else [value])[:_MAX_PEOPLE]
-    people = tuple([person for name in names if (person := _parse_person(*_split_given_family(name)))])
-    text = " ".join([word for person in people for word in person.words])
-    return People(people, frozenset([person.family for person in people]), f" {text} ") if people else None
+    given = (value if type(value) is list else [value])[:_MAX_PEOPLE]
+    names = tuple(filter(None, starmap(_fold_name, map(_split_given_family, given))))
+    return People(names, f" {' '.join(names)} ") if names else None
+
+
+@lru_cache(maxsize=1 << 14)
+def _parse_person(name: str) -> Person:
+    words = tuple(name.split())
+    family = words[-1]
+    if len(family) == 1:  # "Smith J" may have been misread
+        family = next((word for word in reversed(words) if len(word) > 1), family)
+    return Person(family, words, frozenset([word[0] for word in words if word != family]))
+
+
+@lru_cache(maxsize=1 << 10)
+def _make_roster(names: People) -> _Roster:
+    people = tuple(map(_parse_person, names.names))
+    return _Roster(people, frozenset([person.family for person in people]), names.text)
 
 
 def _first_family_name(value: Any) -> str:
@@ -92,7 +112,7 @@ def _first_family_name(value: Any) -> str:
     return "" if family in PLACEHOLDERS else family.rpartition(" ")[2]
 
 
-def _find_person(person: Person, others: People, elsewhere: str) -> float:
+def _find_person(person: Person, others: _Roster, elsewhere: str) -> float:
     """Return 1 if a person is among the others or in their record, 0.5 if that is doubtful, and otherwise 0."""
     if person in others.people:
         return 1.0
@@ -117,17 +137,22 @@ def _find_person(person: Person, others: People, elsewhere: str) -> float:
     return 0.0
 
 
-def _are_plain_words(names: People) -> bool:
+def _are_plain_words(names: _Roster) -> bool:
     """Return whether most family names are mere words, as in an organisation's name or a misread line."""
     codes = [look_up(person.family) for person in names.people]
     return 2 * sum([bool(code & Code.FREQUENCY and not code & Code.NAME) for code in codes]) >= len(codes)
 
 
-@lru_cache(maxsize=1 << 10)
 def compare_names(a: People, b: People, rest_of_a: str = "", rest_of_b: str = "") -> Findings:
     """Compare two lists of people. The other arguments are the records' titles and venues, folded and padded."""
     if a.text == b.text:
-        return _rate_shared(len(a.people), len(a.people), 1.0, 1.0, 1.0)
+        return _rate_shared(len(a.names), len(a.names), 1.0, 1.0, 1.0)
+    return _compare_lists(a, b, rest_of_a, rest_of_b)
+
+
+@lru_cache(maxsize=1 << 10)
+def _compare_lists(first: People, second: People, rest_of_a: str, rest_of_b: str) -> Findings:
+    a, b = _make_roster(first), _make_roster(second)
     found = [[_find_person(p, y, rest) for p in x.people] for x, y, rest in ((a, b, rest_of_b), (b, a, rest_of_a))]
     least, most = sorted([sum(scores) / len(scores) for scores in found])
     if most < 0.5 and max(map(max, found)) < 1:  # One doubtful name among several is chance.
@@ -137,6 +162,7 @@ def compare_names(a: People, b: People, rest_of_a: str = "", rest_of_b: str = ""
     return _rate_shared(fewer, more, least, most, min(found[0][0], found[1][0]))
 
 
+@lru_cache(maxsize=1 << 10)
 def _rate_shared(fewer: float, more: float, least: float, most: float, first: float) -> Findings:
     """Return the findings on how many of each list were found, on what share that is, and on the first authors."""
     return {

@@ -36,8 +36,7 @@ def parse_flat_record(row: Mapping[str, Any]) -> Record | None:
         record: Record = {"type": _TYPES[row["type"]]}
         for name, value in row.items():
             if key := _TEXT_KEYS.get(name):
-                is_clean = value.isascii() and value.isprintable() and "  " not in value  # cheaper than the call
-                if not (text := value.strip() if is_clean else clean_text(value)):
+                if not (text := clean_text(value)):
                     return None
                 if key == "page":
                     if not (text := normalise_pages(text)):

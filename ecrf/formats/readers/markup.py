@@ -51,7 +51,8 @@ def decode_text(value: str) -> str:
 
 def strip_markup(text: str) -> str:
     """Return clean text without inline tags such as <i>. Subscripts, superscripts and fractions stay visible."""
-    return clean_text(to_plain_text(simplify_markup(text))) if "</" in text else text
+    # One character is found many times as fast as two.
+    return clean_text(to_plain_text(simplify_markup(text))) if "<" in text and "</" in text else text
 
 
 def simplify_markup(text: str) -> str:

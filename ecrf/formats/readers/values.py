@@ -1,10 +1,10 @@
 """Cleans the text of a library's fields: white space, control characters, HTML and page ranges."""
 
-import html.entities
 import re
 import unicodedata
 
 from ecrf.document.text import strip_terminal_codes
+from ecrf.formats.readers._values import is_surely_clean
 from ecrf.text.patterns import lazy
 
 _NOT_TEXT = lazy(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff]")
@@ -18,9 +18,11 @@ _DASH = lazy(r" ?[-‐‑‒–—−]+ ?")
 
 def clean_text(text: str) -> str:
     """Return `text` on one line and in NFC, without terminal codes, control characters or lone surrogates."""
+    if type(text) is str and is_surely_clean(text):  # A number from JSON is to become a plain string.
+        return text
     if not text.isprintable() or "  " in text:
         text = " ".join(_NOT_TEXT.sub("", strip_terminal_codes(text)).split())
-    return text.strip() if text.isascii() else unicodedata.normalize("NFC", text.strip())
+    return unicodedata.normalize("NFC", text.strip())
 
 
 def unescape_html(text: str) -> str:
@@ -39,6 +41,8 @@ def strip_html(note: str) -> str:
 
 
 def _decode_reference(match: re.Match[str]) -> str:
+    import html.entities  # Most libraries have no references.
+
     reference = match[0]
     return html.unescape(reference) if reference[1] == "#" else html.entities.html5.get(reference[1:], reference)
 
