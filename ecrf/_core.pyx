@@ -39,6 +39,8 @@ cdef double SAFE_RANGE = 68
 # A batch takes the GIL to check for Ctrl-C after visiting about this many pairs of labels.
 cdef double WORK_PER_SIGNAL_CHECK = 1 << 28
 
+cdef Py_ssize_t HUGE_PAGE = 2 << 20  # bytes
+
 cdef const Kernels *active_kernels = NULL
 
 
@@ -79,11 +81,15 @@ cpdef Py_ssize_t row_width(Py_ssize_t labels):
 
 
 def new_rows(Py_ssize_t count, Py_ssize_t labels):
-    """Allocate a float32 [count, row_width(labels)] array of zeros that starts on a cache line."""
+    """Allocate a float32 [count, row_width(labels)] array of zeros that starts on a cache line.
+
+    A large one lies on whole huge pages, which NumPy asks the system for. They speed up reads in random order.
+    """
     cdef Py_ssize_t width = row_width(labels)
-    memory = np.zeros(count * width + 16, np.float32)
+    cdef size_t unit = HUGE_PAGE if count * width >= HUGE_PAGE // 4 else 64  # bytes
+    memory = np.zeros(count * width + 2 * unit // sizeof(float), np.float32)
     cdef float[::1] view = memory
-    cdef Py_ssize_t skip = (-<size_t>&view[0] & 63) // sizeof(float)
+    cdef Py_ssize_t skip = (-<size_t>&view[0] & (unit - 1)) // sizeof(float)
     return memory[skip:skip + count * width].reshape(count, width)
 
 

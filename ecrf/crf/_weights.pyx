@@ -6,23 +6,48 @@ from ecrf._core import new_rows
 
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport int32_t, int64_t, uint16_t, uint64_t
+from libc.string cimport memcpy, memset
 
 from ecrf._core cimport ROW_STEP, RowLists, check_index, home_slot, kernels, prefetch
 
 cdef enum:
     KEYS_AHEAD = 96
     KEYS_PER_BLOCK = 2048
+    LINE_SLOTS = 4  # in one cache line
+
+
+cdef inline size_t home_line(uint64_t key, int bits) noexcept nogil:
+    """Return the slot at which the linear probing for a key starts: the first of a cache line."""
+    return home_slot(key, bits) & ~<size_t>(LINE_SLOTS - 1)
 
 
 cdef inline Slot *find_slot(Slot *slots, int bits, uint64_t key) noexcept nogil:
-    """Return the key's slot, or the empty one where it belongs, by linear probing.
-
-    The search starts at an even slot, so that its second probe is in the cache line that was prefetched.
-    """
-    cdef size_t index = home_slot(key, bits) & ~<size_t>1
+    """Return the key's slot, or the empty one where it belongs."""
+    cdef size_t index = home_line(key, bits)
     while (slots[index].key != key) & (slots[index].key != 0):
         index = (index + 1) & ((<size_t>1 << bits) - 1)
     return slots + index
+
+
+cdef inline Place find_place(const Slot *slots, int bits, uint64_t key) noexcept nogil:
+    """Return the place in the key's slot. A whole line is compared without a branch, and is nearly always enough."""
+    cdef size_t index = home_line(key, bits)
+    cdef int k
+    cdef uint64_t word, found = 0
+    cdef Place place
+    while True:
+        for k in range(LINE_SLOTS):
+            memcpy(&word, &slots[index + k].place, sizeof(Place))
+            found |= word * (slots[index + k].key == key)
+        if found | (slots[index + LINE_SLOTS - 1].key == 0):
+            memcpy(&place, &found, sizeof(Place))
+            return place
+        index = (index + LINE_SLOTS) & ((<size_t>1 << bits) - 1)
+
+
+cdef new_bytes(size_t count):
+    """Allocate at least this many bytes, aligned as rows are."""
+    return new_rows(1, count // sizeof(float) + 1)[0].view(np.uint8)
 
 
 cdef void *address(unsigned char[::1] memory):
@@ -47,12 +72,12 @@ cdef class WeightTable:
             row_count += counts[a] >= row_threshold
             entry_count += counts[a] * (counts[a] < row_threshold)
         self.bits = int(2 * size + 4).bit_length()
-        self.memory = (
-            new_rows(1, (sizeof(Slot) << self.bits) // sizeof(float))[0].view(np.uint8),  # starts on a cache line
-            np.empty(sizeof(Entry) * entry_count + 1, np.uint8),
-        )
+        self.memory = new_bytes(sizeof(Slot) << self.bits), new_bytes(sizeof(Entry) * entry_count + 1)
         self.slots, self.entries = <Slot *>address(self.memory[0]), <Entry *>address(self.memory[1])
         self.rows = new_rows(row_count, label_count)
+        # A page that is read before it is written takes two faults, and is then no longer part of a huge page.
+        memset(self.slots, 0, sizeof(Slot) << self.bits)
+        memset(&self.rows[0, 0], 0, row_count * self.rows.shape[1] * sizeof(float))
         self.keys_are_distinct = True
         row_count, entry_count = 1, 0
         with nogil:
@@ -143,7 +168,7 @@ cdef class Scorer:
         cdef int bits = self.table.bits
         for use in range(first_use, end_use):
             prefetch(slots + home_slot(keys[min(use + KEYS_AHEAD, last_use)], bits))
-            places[use - first_use] = find_slot(slots, bits, keys[use]).place
+            places[use - first_use] = find_place(slots, bits, keys[use])
 
     cdef void fill_block(self, Py_ssize_t first, Py_ssize_t end, float *scores) noexcept nogil:
         """Score tokens first:end: split their keys into dense rows and sparse hits without a branch, then sum each."""
@@ -171,6 +196,7 @@ cdef class Scorer:
             self.row_indptr[t + 1] = row_count
         for use in range(hit_count):
             prefetch(entries + hits[use].place.start)
+            prefetch(entries + hits[use].place.start + hits[use].place.count - 1)
         cdef RowLists lists = RowLists(self.row_indptr, row_ids, NULL, row_count, self.table.rows.shape[0], width)
         if values:
             lists.values = self.row_values

@@ -1,8 +1,9 @@
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from ecrf.crf._weights import WeightTable
 
 class Parts:
     def __init__(self, parts: list[tuple[NDArray[Any], int]], starts: NDArray[np.int64]) -> None: ...
@@ -13,12 +14,14 @@ class Windows:
     def polynomials(self, given: Parts, base: int) -> NDArray[np.uint64]: ...
 
 class Scorer:
+    @property
+    def used(self) -> int: ...
     def __init__(
         self,
         seeds: NDArray[np.uint64],
         parts: list[list[int]],
         sizes: list[int],
-        weigh: Callable[[NDArray[np.int64], NDArray[np.uint64]], NDArray[np.float32]],
+        table: WeightTable,
         labels: int,
         kept: int,
     ) -> None: ...

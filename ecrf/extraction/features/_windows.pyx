@@ -14,9 +14,11 @@ from ecrf._core import new_rows
 
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
 from ecrf._core cimport RowLists, check_index, home_slot, kernels, prefetch
+from ecrf.crf._weights cimport Scorer as KeyScorer
+from ecrf.crf._weights cimport WeightTable
 from ecrf.extraction._arrays cimport address
 
 cdef enum:
@@ -119,24 +121,20 @@ cdef class Windows:
 
     cdef void write(self, const uint64_t **values, const Py_ssize_t *elements, Py_ssize_t count, Py_ssize_t first,
                     Py_ssize_t end, uint64_t *keys) noexcept nogil:
-        """Fill keys [count, end - first] with the keys of the windows first:end at up to TILE elements."""
-        cdef uint64_t key[TILE]
-        cdef uint64_t mask[TILE]  # all ones until a part is 0
-        cdef const uint64_t *column
-        cdef Py_ssize_t f, p, k
-        cdef uint64_t value
+        """Fill keys [count, end - first] with the keys of the windows first:end at these elements."""
+        cdef const int64_t *items
+        cdef Py_ssize_t f, p, k, size, element
+        cdef uint64_t seed, key, value
+        cdef bint fires
         for f in range(first, end if count else first):
-            check_index(count - 1, TILE)
-            value = self.seeds[f]
+            items, size = &self.parts.items[self.parts.bounds[f]], self.parts.bounds[f + 1] - self.parts.bounds[f]
+            seed = self.seeds[f]
             for k in range(count):
-                key[k], mask[k] = value, ~<uint64_t>0
-            for p in range(self.parts.bounds[f], self.parts.bounds[f + 1]):
-                column = values[self.parts.items[p]]
-                for k in range(count):
-                    value = column[elements[k]]
-                    key[k], mask[k] = mix(key[k], value), mask[k] * (value != 0)
-            for k in range(count):
-                keys[k * (end - first) + f - first] = key[k] & mask[k]
+                key, fires, element = seed, True, elements[k]
+                for p in range(size):
+                    value = values[items[p]][element]
+                    key, fires = mix(key, value), fires & (value != 0)
+                keys[k * (end - first) + f - first] = key * <uint64_t>fires
 
     def keys(self, Parts given not None):
         """Return the keys [N, F] of every window at every element."""
@@ -199,29 +197,34 @@ cdef class Scorer:
     cdef Windows windows  # bundle by bundle, and then the loose ones
     cdef Lists bundles  # the parts of each
     cdef const int64_t[::1] cuts  # bundle b has the windows cuts[b]:cuts[b + 1]
-    cdef object weigh, memory
+    cdef WeightTable table
+    cdef object memory
     cdef float[:, ::1] rows  # row 0, the cached rows up to `used`, and then room for all that one tile can need
     cdef Slot *slots
     cdef int bits
-    cdef Py_ssize_t labels, kept, used
+    cdef Py_ssize_t labels, kept
+    cdef readonly Py_ssize_t used
     # Room for one tile: the keys of its missing rows, and the numbers of each element's rows, both with their offsets.
     cdef object all_keys, offsets
     cdef int32_t[::1] ids
     cdef int64_t[::1] id_bounds
 
-    def __cinit__(self, const uint64_t[::1] seeds not None, list parts not None, list sizes not None, weigh,
-                  Py_ssize_t labels, Py_ssize_t kept):
-        """The first windows form bundles of these sizes. `weigh(indptr, keys)` sums lists of keys into scores."""
+    def __cinit__(self, const uint64_t[::1] seeds not None, list parts not None, list sizes not None,
+                  WeightTable table not None, Py_ssize_t labels, Py_ssize_t kept):
+        """The first windows form bundles of these sizes."""
         cuts = np.cumsum([0, *sizes], dtype=np.int64)
         if min(sizes, default=0) < 0 or sum(sizes) > len(parts) or labels < 1 or not 0 <= kept < 1 << 30:
             raise ValueError("the bundles do not fit the windows")
-        self.windows, self.cuts, self.weigh, self.labels = Windows(seeds, parts), cuts, weigh, labels
+        self.windows, self.cuts, self.table, self.labels = Windows(seeds, parts), cuts, table, labels
         self.bundles = Lists([sorted(set().union(*parts[cuts[b]:cuts[b + 1]])) for b in range(len(sizes))])
-        self.kept, self.used = kept if sizes else 0, 1
+        self.kept = kept if sizes else 0
         self.rows = new_rows(1 + self.kept + TILE * (len(sizes) + 1), labels)
+        if self.rows.shape[1] != table.rows.shape[1]:
+            raise ValueError("the weights are for another number of labels")
         self.bits = int(3 * self.rows.shape[0] // 2).bit_length()
-        self.memory = np.zeros(sizeof(Slot) << self.bits, np.uint8)
+        self.memory = new_rows(1, (sizeof(Slot) << self.bits) // sizeof(float))
         self.slots = <Slot *>address(self.memory)
+        self.forget()
         each = len(sizes) + 1
         self.all_keys, self.offsets = np.empty(TILE * len(parts) + 1, np.uint64), np.zeros(TILE * each + 1, np.int64)
         self.ids, self.id_bounds = np.empty(TILE * each, np.int32), np.arange(0, (TILE + 1) * each, each, np.int64)
@@ -229,7 +232,7 @@ cdef class Scorer:
     def scores(self, Parts given not None):
         """Return the scores [N, labels].
 
-        For each tile: list the rows that its elements need, have `weigh` sum the missing ones, and add the rows up.
+        For each tile: list the rows that its elements need, sum the missing ones from the table, and add the rows up.
         """
         self.windows.check(given)
         cdef Py_ssize_t first = 0, count, made, each = self.bundles.size + 1, width = self.rows.shape[1]
@@ -238,6 +241,7 @@ cdef class Scorer:
         cdef int64_t *indptr = <int64_t *>address(self.offsets)
         cdef uint64_t *keys = <uint64_t *>address(self.all_keys)
         cdef RowLists lists
+        cdef KeyScorer weigher
         try:
             while first < given.count:
                 count = min(TILE, given.count - first)
@@ -245,11 +249,12 @@ cdef class Scorer:
                     self.forget()
                 with nogil:
                     made = self.list_rows(given.values, first, count, &self.ids[0], indptr, keys)
-                self.store(self.weigh(self.offsets[:made + 1], self.all_keys[:indptr[made]]), made)
-                self.used += made - count  # the loose rows come last, and are not kept
+                weigher = KeyScorer.create(self.table, indptr, made, keys, NULL)
                 lists = RowLists(&self.id_bounds[0], &self.ids[0], NULL, count * each, self.rows.shape[0], width)
                 with nogil:
+                    weigher.fill(0, made, &self.rows[self.used, 0])
                     kernels().gather(&lists, 0, count, &self.rows[0, 0], width, out + first * width)
+                self.used += made - count  # the loose rows come last, and are not kept
                 first += count
         except BaseException:  # some slots may name rows that were never made
             self.forget()
@@ -260,15 +265,6 @@ cdef class Scorer:
         """Empty the cache."""
         memset(self.slots, 0, sizeof(Slot) << self.bits)
         self.used = 1
-
-    cdef int store(self, const float[:, :] sums, Py_ssize_t count) except -1:
-        """Copy `count` new rows in after those that are in use."""
-        cdef Py_ssize_t k
-        if sums.shape[0] != count or sums.shape[1] != self.labels or (self.labels > 1 and sums.strides[1] != 4):
-            raise ValueError("each list of keys needs a row of scores")
-        for k in range(count):
-            memcpy(&self.rows[self.used + k, 0], &sums[k, 0], self.labels * sizeof(float))
-        return 0
 
     cdef Py_ssize_t list_rows(self, const uint64_t **values, Py_ssize_t first, Py_ssize_t count, int32_t *ids,
                               int64_t *indptr, uint64_t *keys) noexcept nogil:

@@ -16,7 +16,6 @@ import itertools
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -186,9 +185,8 @@ class BatchScorer(LockedCache):
                 bundled, unbundled = bundled + members, [window for window in unbundled if window not in members]
                 sizes.append(len(members))
         windows, state_count = _CompiledWindows(bundled + unbundled), len(self._chain.labels)
-        weigh = partial(self._chain.unchecked_scores, values=None)
         cached_rows = CACHED_SCORES // state_count
-        return windows, Scorer(windows.seeds, windows.numbers, sizes, weigh, state_count, cached_rows)
+        return windows, Scorer(windows.seeds, windows.numbers, sizes, self._chain.table, state_count, cached_rows)
 
 
 def uses_evidence(window: str) -> bool:

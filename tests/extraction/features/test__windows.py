@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ecrf.crf._weights import WeightTable
 from ecrf.extraction.features._windows import Parts, Scorer, Windows
 
 OUTSIDE = 0x9E3779B97F4A7C15
@@ -70,36 +71,34 @@ def weights_of(keys):
     return (keys[..., None] % np.array([7, 11, 13], np.uint64)).astype(np.float32)
 
 
-def weigh(indptr, keys):
-    totals = np.cumsum(np.concatenate((np.zeros((1, 3), np.float32), weights_of(keys))), axis=0)
-    return np.diff(totals[indptr], axis=0)
+def table_of(keys):
+    keys = np.setdiff1d(keys, np.zeros(1, np.uint64))
+    labels = np.tile(np.arange(3, dtype=np.uint16), len(keys))
+    return WeightTable(keys, np.full(len(keys), 3, np.uint16), labels, weights_of(keys).ravel(), 3)
 
 
 @given(st.lists(st.sampled_from([0, 1, 5, 700]), max_size=3), WINDOWS, st.sampled_from([0, 20, 5000]), st.data())
 def test_scores_equal_the_sum_over_every_key_however_windows_are_bundled(lengths, windows, kept, data):
     cuts = sorted(data.draw(st.lists(st.integers(0, len(windows)), max_size=3)))
     starts, scorer = np.cumsum([0, *lengths]), None
-    for seed in range(2):
-        columns = np.random.default_rng(seed).integers(0, 4, (3, starts[-1]))
+    batches = [np.random.default_rng(seed).integers(0, 4, (3, starts[-1])) for seed in range(2)]
+    keys = [run(columns, starts, windows) for columns in batches]
+    for columns, own_keys in zip(batches, keys, strict=True):
         values, seeds, numbers = compiled(columns, starts, windows)
-        scorer = scorer or Scorer(seeds, numbers, np.diff([0, *cuts]).tolist(), weigh, 3, kept)
-        assert np.array_equal(scorer.scores(values), weights_of(run(columns, starts, windows)).sum(axis=1))
+        scorer = scorer or Scorer(seeds, numbers, np.diff([0, *cuts]).tolist(), table_of(keys), 3, kept)
+        assert np.array_equal(scorer.scores(values), weights_of(own_keys).sum(axis=1))
 
 
-def test_a_bundle_is_weighed_once_for_each_value_and_an_interruption_leaves_no_unmade_row():
-    weighed = []
-
-    def interrupted(indptr, keys):
-        weighed.append(len(keys))
-        if len(weighed) == 1:
-            raise KeyboardInterrupt
-        return weigh(indptr, keys)
-
+def test_a_bundle_is_weighed_once_for_each_value():
     columns, windows = np.array([[1, 2, 1, 2, 1]]), [[(0, 0)]]
     values, seeds, numbers = compiled(columns, [0, 5], windows)
-    scorer = Scorer(seeds, numbers, [1], interrupted, 3, 100)
-    with pytest.raises(KeyboardInterrupt):
-        scorer.scores(values)
+    keys = run(columns, [0, 5], windows)
+    scorer = Scorer(seeds, numbers, [1], table_of(keys), 3, 100)
     for _ in range(2):
-        assert np.array_equal(scorer.scores(values), weights_of(run(columns, [0, 5], windows)).sum(axis=1))
-    assert weighed == [2, 2, 0]
+        assert np.array_equal(scorer.scores(values), weights_of(keys).sum(axis=1))
+        assert scorer.used == 1 + 2
+
+
+def test_weights_for_wider_or_narrower_rows_are_refused():
+    with pytest.raises(ValueError, match="labels"):
+        Scorer(np.ones(1, np.uint64), [[0]], [1], table_of(np.ones(1, np.uint64)), 20, 100)
