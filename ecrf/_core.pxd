@@ -1,6 +1,7 @@
 # C declarations that the compiled modules share. _kernels/kernels.h documents the structs and kernels.
 
-from libc.stdint cimport int32_t, int64_t, uint64_t
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
 
 cdef extern from "_kernels/kernels.h" nogil:
@@ -43,6 +44,17 @@ cdef extern from "_kernels/kernels.h" nogil:
         float *history
         Py_ssize_t stride
 
+    ctypedef struct PairGraph:
+        Py_ssize_t count, safe_degree
+        const int32_t *starts
+        const int32_t *routes
+        const uint8_t *twins
+        const int32_t *cells
+        const double *scores
+        const float *tables
+        float *priors
+        float *messages
+
     ctypedef struct Kernels:
         const char *name
         void (*gather)(const RowLists *, Py_ssize_t, Py_ssize_t, const float *, Py_ssize_t, float *) noexcept nogil
@@ -57,6 +69,9 @@ cdef extern from "_kernels/kernels.h" nogil:
         double (*set_direction)(const Descent *, Py_ssize_t, Py_ssize_t, const float *, Py_ssize_t) noexcept nogil
         void (*set_trial)(const Descent *, Py_ssize_t, Py_ssize_t, float, double *) noexcept nogil
         void (*record_step)(const Descent *, Py_ssize_t, Py_ssize_t, Py_ssize_t, Py_ssize_t, double *) noexcept nogil
+        void (*pair_priors)(const PairGraph *) noexcept nogil
+        void (*pair_beliefs)(const PairGraph *, double *) noexcept nogil
+        float (*pair_sweep)(const PairGraph *, const int32_t *, const int32_t *, float, bint, bint) noexcept nogil
 
     const Kernels *ecrf_avx2_kernels()
     const Kernels *ecrf_portable_kernels()
@@ -88,6 +103,16 @@ cdef class Workspace:
     cdef void add_transitions_from_logs(self, Py_ssize_t tokens, double weight, double *counts) noexcept nogil
     cdef double span_probability(self, Py_ssize_t tokens, const int32_t *path, Py_ssize_t first, Py_ssize_t end,
                                  Py_ssize_t barred) noexcept nogil
+
+
+cdef inline int check_signals_if_due(double *work_done, const Lattice *lattice, Py_ssize_t tokens) except -1 nogil:
+    """Count the pairs of labels that a sequence visited, and take the GIL to let Ctrl-C through after 2 ** 28."""
+    work_done[0] += <double>tokens * lattice.labels * lattice.width
+    if work_done[0] > 1 << 28:
+        work_done[0] = 0
+        with gil:
+            PyErr_CheckSignals()
+    return 0
 
 
 cdef inline size_t home_slot(uint64_t key, int bits) noexcept nogil:

@@ -1,4 +1,4 @@
-"""Inference on a linear chain: Viterbi, n-best paths, marginals and span probabilities, over batches of sequences.
+"""Inference on a linear chain: Viterbi, marginals and span probabilities, over batches of sequences.
 
 The recurrences in float32 are in `_kernels/lattice.h`. This module chooses the kernels for the processor, owns their
 buffers, and redoes a sequence in float64 logarithms when float32 is not enough. `ecrf.crf.chain` is its Python face.
@@ -35,9 +35,6 @@ cdef extern from "Python.h":
 # exp(R), and float32 flushes anything below exp(-87) to zero. So while each normaliser exceeds exp(R - SAFE_RANGE), the
 # paths lost at a token have under exp(68 - 87) = exp(-19) of the total probability.
 cdef double SAFE_RANGE = 68
-
-# A batch takes the GIL to check for Ctrl-C after visiting about this many pairs of labels.
-cdef double WORK_PER_SIGNAL_CHECK = 1 << 28
 
 cdef Py_ssize_t HUGE_PAGE = 2 << 20  # bytes
 
@@ -283,16 +280,6 @@ cdef class Workspace:
         return inside * total
 
 
-cdef inline int check_signals_if_due(double *work_done, Workspace work, Py_ssize_t tokens) except -1 nogil:
-    """Count the work done on a sequence, and let Ctrl-C through once enough has been done."""
-    work_done[0] += <double>tokens * work.lattice.labels * work.lattice.width
-    if work_done[0] > WORK_PER_SIGNAL_CHECK:
-        work_done[0] = 0
-        with gil:
-            PyErr_CheckSignals()
-    return 0
-
-
 def viterbi(Workspace work not None, const float[:, :] scores, const int64_t[::1] starts, int32_t[::1] path):
     """Fill path[N] with each sequence's best labels."""
     return path.shape[0] == 0 or fill_path(work, scores, starts, &path[0])
@@ -335,7 +322,7 @@ cdef bint fill_path(Workspace work, const float[:, :] scores, const int64_t[::1]
             if not usable:
                 break
             active_kernels.viterbi(&work.lattice, tokens, path + starts[s])
-            check_signals_if_due(&work_done, work, tokens)
+            check_signals_if_due(&work_done, &work.lattice, tokens)
     return usable
 
 
@@ -360,7 +347,7 @@ def marginals(Workspace work not None, const float[:, :] scores, const int64_t[:
                 source, target = work.lattice.scores + t * work.lattice.width, &out[starts[s] + t, 0]
                 for j in range(out.shape[1]):
                     target[j] = min(source[j], <float>1)
-            check_signals_if_due(&work_done, work, tokens)
+            check_signals_if_due(&work_done, &work.lattice, tokens)
     return usable
 
 
@@ -431,84 +418,8 @@ def span_probabilities(Workspace work not None, const float[:, :] scores, const 
                     break
                 work.forward(tokens)
                 work.backward(tokens, 1)
-                check_signals_if_due(&work_done, work, tokens)
+                check_signals_if_due(&work_done, &work.lattice, tokens)
             out[k] = min(
                 work.span_probability(tokens, &path[first], spans[k, 0] - first, spans[k, 1] - first, spans[k, 2]), 1
             )
-    return usable
-
-
-cdef void merge_best(const double[:, :, ::1] ranked, Py_ssize_t side, const float *offsets, int32_t[::1] taken,
-                     double[::1] heads, double *best, int32_t *origins) noexcept nogil:
-    """Merge the L descending lists ranked[side, i] + offsets[i], and keep the n largest in best[n].
-
-    origins[n] says where each came from, as i * n + rank. taken[L] and heads[L] are scratch space.
-    """
-    cdef Py_ssize_t i, rank, winner, labels = ranked.shape[1], n = ranked.shape[2]
-    cdef double top
-    for i in range(labels):
-        taken[i] = 0
-        heads[i] = ranked[side, i, 0] + offsets[i]
-    for rank in range(n):
-        winner, top = 0, heads[0]
-        for i in range(1, labels):
-            if heads[i] > top:
-                winner, top = i, heads[i]
-        best[rank], origins[rank] = top, winner * n + taken[winner]
-        taken[winner] += 1
-        if taken[winner] < n:
-            heads[winner] = ranked[side, winner, taken[winner]] + offsets[winner]
-
-
-def nbest(Workspace work not None, const float[:, :] scores, const int64_t[::1] starts, int32_t[:, ::1] paths,
-          double[:, ::1] log_probabilities):
-    """Fill paths[n, N] and log_probabilities[S, n] with each sequence's n best paths, best first.
-
-    This is Viterbi with a sorted list in each cell. delta[t, j, r] is the score of the r-th best path that has label j
-    at token t:
-
-        delta[0, j] = (s[0, j], -inf, ..., -inf)
-        delta[t, j] = s[t, j] + the n largest of {delta[t - 1, i, r] + A[i, j] for all i and r}
-        log p       = the n largest of {delta[T - 1, j, r] for all j and r} - log Z
-
-    Only two tokens of delta are kept, in best[2, L, n]. origins[T, L, n] holds the back pointers, as i * n + r. The
-    outputs are left as they are at ranks that have no path.
-    """
-    cdef Lattice *lattice = &work.lattice
-    cdef Py_ssize_t s, t, j, rank, tokens, origin, n = paths.shape[0], labels = lattice.labels
-    cdef double[:, :, ::1] best = np.empty((2, labels, n))
-    cdef int32_t[:, :, ::1] origins = np.empty((lattice.capacity, labels, n), np.int32)
-    cdef int32_t[::1] taken = np.empty(labels, np.int32), ends = np.empty(n, np.int32)
-    cdef double[::1] heads = np.empty(labels), totals = np.empty(n)
-    cdef bint usable = True
-    cdef double work_done = 0
-    with nogil:
-        for s in range(starts.shape[0] - 1):
-            tokens = starts[s + 1] - starts[s]
-            if tokens == 0:
-                log_probabilities[s, 0] = 0
-                continue
-            usable = work.load(scores, starts[s], tokens)
-            if not usable:
-                break
-            work.forward(tokens)
-            for j in range(labels):
-                for rank in range(n):
-                    best[0, j, rank] = lattice.scores[j] if rank == 0 else -INFINITY
-            for t in range(1, tokens):
-                for j in range(labels):
-                    merge_best(best, (t - 1) % 2, lattice.transitions_t + j * lattice.width, taken, heads,
-                               &best[t % 2, j, 0], &origins[t, j, 0])
-                    for rank in range(n):
-                        best[t % 2, j, rank] += lattice.scores[t * lattice.width + j]
-            merge_best(best, (tokens - 1) % 2, lattice.padding, taken, heads, &totals[0], &ends[0])
-            for rank in range(n):
-                if totals[rank] == -INFINITY:
-                    break
-                log_probabilities[s, rank] = min(totals[rank] - work.log_partition, 0)
-                origin = ends[rank]
-                for t in range(tokens - 1, -1, -1):
-                    paths[rank, starts[s] + t] = origin // n
-                    origin = origins[t, origin // n, origin % n]
-            check_signals_if_due(&work_done, work, tokens * n)
     return usable

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from ecrf import _core
+from ecrf.crf import _nbest
 from tests.crf.reference import all_paths, bare_chain, best_score, forward_backward, path_score
 
 # Either side of each vector width and of each panel's, for 4 and for 8 lanes.
@@ -183,7 +184,7 @@ def test_ctrl_c_stops_a_long_batch(job):
 
     threading.Thread(target=interrupt_once_started, daemon=True).start()
     with pytest.raises(KeyboardInterrupt):
-        getattr(_core, job)(work, scores, starts, *inputs, out)
+        getattr(_nbest if job == "nbest" else _core, job)(work, scores, starts, *inputs, out)
     assert out.flat[-1] == -1
 
 

@@ -19,12 +19,17 @@ from ecrf import CRF, _core
 
 _ALL_PAIRS = {"all_possible_states": True, "all_possible_transitions": True}
 TRAININGS = {  # the target speed-up over the peer, and the options of ecrf.CRF
-    "training to convergence": (12, {"c2": 1.0, "max_iterations": 1000}),
+    "training to convergence": (15, {"c2": 1.0, "max_iterations": 1000}),
     "training for 30 iterations": (10, {"c2": 1.0, "max_iterations": 30}),
     "training with L1": (10, {"c1": 0.1, "c2": 0.1, "max_iterations": 100, "all_possible_transitions": True}),
     "training with all label-feature pairs": (7, {"c2": 1.0, "max_iterations": 1000, **_ALL_PAIRS}),
 }
-TAGGING_TARGETS = {"tagging: labels": 10, "tagging: marginals as dicts": 20, "tagging: marginals as arrays": 20}
+TAGGING_TARGETS = {
+    "tagging: labels": 14,
+    "tagging: labels, a call a sentence": 11,
+    "tagging: marginals as dicts": 20,
+    "tagging: marginals as arrays": 20,
+}
 PEER_NAMES = {
     "all_possible_states": "feature.possible_states",
     "all_possible_transitions": "feature.possible_transitions",

@@ -12,6 +12,7 @@ from ecrf import FactorGraph
 from ecrf.crf.graph.solver import Floats, Ints
 
 VARIABLES, STATES, CHAIN, LINKS_PER_VARIABLE = 100_000, 3, 10, 0.6
+TARGETS = {"sum-product beside NumPy": 6}
 
 
 def time_sum_product(setting: Setting) -> Iterator[Table]:
@@ -24,7 +25,7 @@ def time_sum_product(setting: Setting) -> Iterator[Table]:
         peer = make(*field, solution.iterations)
         gap = float(np.abs(peer() - solution.marginals()).max())
         times = race({f"sum-product beside {name}": call_timer(graph.sum_product)}, call_timer(peer), setting.size(15))
-        yield peer_table(times, f"{GENERATED}, {VARIABLES:,} variables", name)
+        yield peer_table(times, f"{GENERATED}, {VARIABLES:,} variables", name, TARGETS)
         yield Table("Agreement of sum-product", {name: {"sweeps": solution.iterations, "largest difference": gap}})
     works = {
         "sum-product": graph.sum_product,

@@ -23,7 +23,7 @@ TOKENS, ATTRIBUTES, WEIGHTS, ROWS = 8800 * SENTENCE, 335_000, 450_000, 24_000
 ATTRIBUTES_PER_TOKEN, ROWS_PER_TOKEN, CELLS_PER_TOKEN = 19, 13, 6
 FEW_TOKENS = 40 * SENTENCE
 HISTORY = 12
-VECTORS_PER_ITERATION = 37  # that `aim` (14), `advance` (3) and `record` (20) read or write
+VECTORS_PER_ITERATION = 37  # that `set_direction` (14), `set_trial` (3) and `record_step` (20) read or write
 
 Work = tuple[Callable[[], object], int]  # a call, and the units of work that it does
 

@@ -4,9 +4,10 @@
 
 #include "descent.h"
 #include "lattice.h"
+#include "pairs.h"
 #include "rows.h"
 
 static const Kernels kernels = {
     KERNELS_NAME, gather, scatter, gather_cells, scatter_cells, shift_scores, viterbi, forward, backward,
-    add_pairs, set_direction, set_trial, record_step,
+    add_pairs, set_direction, set_trial, record_step, pair_priors, pair_beliefs, pair_sweep,
 };

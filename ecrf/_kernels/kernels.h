@@ -6,8 +6,9 @@
  *     lattice.h   Viterbi and forward-backward; start here
  *     rows.h      weights to label scores, and marginals to the gradient
  *     descent.h   the vector arithmetic of L-BFGS and OWL-QN
+ *     pairs.h     belief propagation
  *
- * hash.h (attribute keys) and pairs.h (belief propagation) are not in the table. Their users include them directly. */
+ * hash.h (attribute keys) is not in the table. Its users include it directly. */
 #ifndef ECRF_KERNELS_H
 #define ECRF_KERNELS_H
 
@@ -61,6 +62,20 @@ typedef struct {
     ptrdiff_t stride;              /* floats between the starts of two rows of the history */
 } Descent;
 
+/* A graph of V variables with up to four states, and of E / 2 factors that each join two of them. */
+typedef struct {
+    ptrdiff_t count;       /* V */
+    ptrdiff_t safe_degree; /* a product of more messages than this might underflow */
+    const int32_t *starts; /* [V + 1] variable v receives the messages in slots starts[v]:starts[v + 1] */
+    const int32_t *routes; /* [E, 2] for each slot, the slot that its reply goes to, and the reply's table */
+    const uint8_t *twins;  /* [V] whether v and v + 1 can be updated together: see pairs.h */
+    const int32_t *cells;  /* [V, 2] where the variable's states start in `scores`, and how many it has */
+    const double *scores;  /* [all states] unary scores */
+    const float *tables;   /* [tables, 4, 4] psi, indexed by the sender's state and then the receiver's */
+    float *priors;         /* [V, 4] phi, with 0 in the unused lanes */
+    float *messages;       /* [E, 4] positive in every lane */
+} PairGraph;
+
 /* The kernels of one instruction set. */
 typedef struct {
     const char *name;
@@ -81,6 +96,11 @@ typedef struct {
     void (*set_trial)(const Descent *, ptrdiff_t first, ptrdiff_t end, float length, double *sums);
     void (*record_step)(const Descent *, ptrdiff_t first, ptrdiff_t end, ptrdiff_t slot, ptrdiff_t count,
                         double *dots);
+    /* pairs.h */
+    void (*pair_priors)(const PairGraph *);
+    void (*pair_beliefs)(const PairGraph *, double *probabilities);
+    float (*pair_sweep)(const PairGraph *, const int32_t *begins, const int32_t *ends, float damping, int backward,
+                        int maximise);
 } Kernels;
 
 const Kernels *ecrf_avx2_kernels(void); /* NULL where the processor lacks AVX2 or FMA */

@@ -1,5 +1,5 @@
-/* Belief propagation on a graph of pairwise factors whose variables have up to four states. Only
- * crf/graph/_graph.pyx includes this, and crf/graph/solver.py builds the arrays.
+/* Belief propagation on a graph of pairwise factors whose variables have up to four states. The
+ * arrays of `PairGraph` are built by crf/graph/solver.py.
  *
  * With unary potentials phi and pairwise potentials psi, the belief of v and its message to a neighbour u are:
  *
@@ -10,141 +10,179 @@
  * Each message is scaled to a maximum of 1, and damping mixes it with the old one: (1 - damping) * new + damping *
  * old.
  *
- * A message is one float32 vector of probabilities, so an update takes no exp or log. Messages are stored by
+ * A message is four float32 probabilities, so an update takes no exp or log. Messages are stored by
  * receiver, in E slots, two for each factor. A belief therefore reads contiguous memory, and only the replies are
- * scattered. */
-#include "support.h"
+ * scattered.
+ *
+ * A vector of eight lanes holds the messages of two variables, v and w. They are twins: next in order, with as many
+ * slots in each direction, and not neighbours. For a variable without a twin, and with four lanes, w is v. */
+#define STATES 4
+#define HAS_TWINS (LANES == 2 * STATES)
+#define VARIABLES_AHEAD 48 /* between a prefetch and its use */
+#define SLOTS_AHEAD 96
 
-#define VECTORS_PORTABLE
-#include "vectors.h"
-
-#define AHEAD 48 /* variables between a prefetch and its use */
-
+/* v_load_two and v_store_two move the halves of a vector. SPREAD puts one state in all the lanes of its half, and
+ * v_peak the largest. */
+#if defined(VECTORS_AVX2)
+#define v_div _mm256_div_ps
+#define v_min _mm256_min_ps
+#define SHUFFLE _mm256_permute_ps
+INLINE vec v_load_two(const float *low, const float *high) {
+    return _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_loadu_ps(low)), _mm_loadu_ps(high), 1);
+}
+INLINE void v_store_two(float *low, float *high, vec a) {
+    _mm_storeu_ps(low, _mm256_castps256_ps128(a));
+    _mm_storeu_ps(high, _mm256_extractf128_ps(a, 1));
+}
+#else
 #ifdef LANEWISE
 INLINE vec v_div(vec a, vec b) { LANEWISE(a.lane[i] / b.lane[i]); }
 #else
 INLINE vec v_div(vec a, vec b) { return a / b; }
 #endif
-
-/* Returns the largest lane in every lane, without a branch. */
-INLINE vec v_peak(vec a) {
 #if defined(ECRF_X86) && !defined(LANEWISE)
-    a = v_max(a, _mm_shuffle_ps(a, a, 0x4E));
-    return v_max(a, _mm_shuffle_ps(a, a, 0xB1));
+#include <emmintrin.h>
+#define v_min _mm_min_ps
+#define SHUFFLE(a, order) ((vec)_mm_shuffle_epi32((__m128i)(a), order))
 #else
-    return v_all(v_largest(a));
+INLINE vec v_min(vec a, vec b) { return v_mul(v_max(v_mul(a, v_all(-1)), v_mul(b, v_all(-1))), v_all(-1)); }
 #endif
-}
+#define v_load_two(low, high) ((void)(high), v_load(low))
+#define v_store_two(low, high, a) ((void)(high), v_store(low, a))
+#endif
 
-typedef struct {
-    ptrdiff_t count;       /* V */
-    ptrdiff_t safe_degree; /* a product of more messages than this might underflow */
-    const int32_t *starts; /* [V + 1] variable v receives the messages in slots starts[v]:starts[v + 1] */
-    const int32_t *routes; /* [E, 2] for each slot, the slot that its reply goes to, and the reply's table */
-    const int32_t *cells;  /* [V, 2] where the variable's states start in `scores`, and how many it has */
-    const double *scores;  /* [all states] unary scores */
-    const float *tables;   /* [tables, LANES, LANES] psi, indexed by the sender's state and then the receiver's */
-    const float *priors;   /* [V, LANES] phi, with 0 in the unused lanes */
-    float *messages;       /* [E, LANES] positive in every lane */
-} PairGraph;
+#ifdef SHUFFLE
+#define SPREAD(a, state) SHUFFLE(a, 0x55 * (state))
+INLINE vec v_peak(vec a) {
+    a = v_max(a, SHUFFLE(a, 0x4E));
+    return v_max(a, SHUFFLE(a, 0xB1));
+}
+#else
+#define SPREAD(a, state) v_all(LANE(a, state))
+INLINE vec v_peak(vec a) { return v_all(v_largest(a)); }
+#endif
 
 /* Writes a variable's scores less their maximum, with -inf in the unused lanes. */
 INLINE void shift_unary(const double *scores, int states, float *shifted) {
     double top = scores[0];
     for (int s = 1; s < states; s++) top = scores[s] > top ? scores[s] : top;
-    UNROLLED(s, LANES) shifted[s] = s < states ? (float)(scores[s] - top) : -INFINITY;
+    UNROLLED(s, STATES) shifted[s] = s < states ? (float)(scores[s] - top) : -INFINITY;
 }
 
-/* phi[v] = exp(scores of v - their maximum). It takes two passes, because a vector load stalls if it comes straight
- * after the stores to its lanes. */
-static void pair_priors(ptrdiff_t count, const int32_t *cells, const double *scores, float *priors) {
-    unsigned mode = flush_denormals();
-    for (ptrdiff_t v = 0; v < count; v++) {
-        if (v + AHEAD < count) prefetch(scores + cells[2 * (v + AHEAD)]);
-        shift_unary(scores + cells[2 * v], cells[2 * v + 1], priors + LANES * v);
+/* Fills the priors: phi[v] = exp(scores of v - their maximum). It takes two passes, because a vector load stalls if it
+ * comes straight after the stores to its lanes. */
+static void pair_priors(const PairGraph *graph) {
+    const PairGraph g = *graph;
+    const unsigned mode = flush_denormals();
+    for (ptrdiff_t v = 0; v < g.count; v++) {
+        if (v + VARIABLES_AHEAD < g.count) prefetch(g.scores + g.cells[2 * (v + VARIABLES_AHEAD)]);
+        shift_unary(g.scores + g.cells[2 * v], g.cells[2 * v + 1], g.priors + STATES * v);
     }
-    for (ptrdiff_t v = 0; v < count; v++) v_store(priors + LANES * v, v_exp(v_load(priors + LANES * v)));
+    for (ptrdiff_t v = 0; v < g.count; v += 1 + HAS_TWINS) {
+        float *low = g.priors + STATES * v, *high = low + STATES * (v + 1 < g.count);
+        v_store_two(low, high, v_exp(v_load_two(low, high)));
+    }
     restore_denormals(mode);
 }
 
-/* Computes a belief as a sum of logarithms, for a variable with too many neighbours to multiply their messages. */
-static vec belief_in_logs(const double *scores, int states, const float *incoming, ptrdiff_t degree) {
-    double sums[LANES];
-    float shifted[LANES];
-    for (int s = 0; s < states; s++) {
-        sums[s] = scores[s];
-        for (ptrdiff_t k = 0; k < degree; k++) sums[s] += logf(incoming[LANES * k + s]);
+/* Writes log b[v] less its maximum, for a variable with too many neighbours to multiply their messages. */
+static void sum_in_logs(const PairGraph *g, ptrdiff_t v, float *shifted) {
+    double sums[STATES] = {0};
+    for (int s = 0; s < g->cells[2 * v + 1]; s++) {
+        sums[s] = g->scores[g->cells[2 * v] + s];
+        for (ptrdiff_t k = g->starts[v]; k < g->starts[v + 1]; k++) sums[s] += logf(g->messages[STATES * k + s]);
     }
-    shift_unary(sums, states, shifted);
-    return v_exp(v_load(shifted));
+    shift_unary(sums, g->cells[2 * v + 1], shifted);
 }
 
-/* Returns b[v], which is not normalised. */
-INLINE vec compute_belief(PairGraph g, ptrdiff_t v) {
-    ptrdiff_t first = g.starts[v], last = g.starts[v + 1];
-    if (last - first > g.safe_degree)
-        return belief_in_logs(g.scores + g.cells[2 * v], g.cells[2 * v + 1], g.messages + LANES * first, last - first);
-    vec belief = v_load(g.priors + LANES * v);
-    for (ptrdiff_t k = first; k < last; k++) belief = v_mul(belief, v_load(g.messages + LANES * k));
-    return belief;
+/* Returns b[v] and b[w], which are not normalised. `g` is a copy of the graph, which stays in registers. */
+INLINE vec compute_beliefs(const PairGraph *graph, PairGraph g, ptrdiff_t v, ptrdiff_t w) {
+    const ptrdiff_t first = g.starts[v], end = g.starts[v + 1], gap = STATES * (w - v) * (end - first);
+    if (end - first > g.safe_degree) {
+        float low[STATES], high[STATES];
+        sum_in_logs(graph, v, low);
+        if (w != v) sum_in_logs(graph, w, high);
+        return v_exp(v_load_two(low, w != v ? high : low));
+    }
+    vec beliefs = v_load_two(g.priors + STATES * v, g.priors + STATES * w);
+    for (const float *message = g.messages + STATES * first; message < g.messages + STATES * end; message += STATES)
+        beliefs = v_mul(beliefs, v_load_two(message, message + gap));
+    return beliefs;
+}
+
+/* Returns the twin of v that is one `step` away, or else v. */
+INLINE ptrdiff_t find_twin(PairGraph g, ptrdiff_t v, ptrdiff_t step) {
+    return HAS_TWINS && (step > 0 ? g.twins[v] : v > 0 && g.twins[v - 1]) ? v + step : v;
 }
 
 /* Writes each variable's normalised belief to probabilities [all states]. */
-static void pair_beliefs(PairGraph g, double *probabilities) {
-    unsigned mode = flush_denormals();
+static void pair_beliefs(const PairGraph *graph, double *probabilities) {
+    const PairGraph g = *graph;
+    const unsigned mode = flush_denormals();
     for (ptrdiff_t v = 0; v < g.count; v++) {
-        if (v + AHEAD < g.count) prefetch(probabilities + g.cells[2 * (v + AHEAD)]);
-        vec belief = compute_belief(g, v);
-        belief = v_div(belief, v_all(v_total(belief)));
-        UNROLLED(s, LANES) if (s < g.cells[2 * v + 1]) probabilities[g.cells[2 * v] + s] = LANE(belief, s);
+        if (v + VARIABLES_AHEAD < g.count) prefetch(probabilities + g.cells[2 * (v + VARIABLES_AHEAD)]);
+        const vec b = compute_beliefs(graph, g, v, v);
+        float shares[LANES];
+        v_store(shares, v_div(b, v_add(v_add(SPREAD(b, 0), SPREAD(b, 2)), v_add(SPREAD(b, 1), SPREAD(b, 3)))));
+        UNROLLED(s, STATES) if (s < g.cells[2 * v + 1]) probabilities[g.cells[2 * v] + s] = shares[s];
     }
     restore_denormals(mode);
 }
 
-/* Keeps the largest ratio of a new message to the old in `rise`, and minus the smallest in `fall`. */
-INLINE void track_change(vec reply, vec old, vec *rise, vec *fall) {
-    const vec ratio = v_div(reply, old);
-    *rise = v_max(*rise, ratio);
-    *fall = v_max(*fall, v_mul(ratio, v_all(-1)));
+/* Returns the replies to two cavities, through the tables `low` and `high`. */
+INLINE vec compute_replies(vec cavities, const float *low, const float *high, int maximise) {
+    const vec a = v_mul(SPREAD(cavities, 0), v_load_two(low, high));
+    const vec b = v_mul(SPREAD(cavities, 1), v_load_two(low + STATES, high + STATES));
+    const vec c = v_mul(SPREAD(cavities, 2), v_load_two(low + 2 * STATES, high + 2 * STATES));
+    const vec d = v_mul(SPREAD(cavities, 3), v_load_two(low + 3 * STATES, high + 3 * STATES));
+    const vec replies = maximise ? v_max(v_max(a, b), v_max(c, d)) : v_add(v_add(a, b), v_add(c, d));
+    return v_div(replies, v_peak(replies));
 }
 
 /* Each variable v forms its belief once. Then, for each slot in begins[v]:ends[v], it divides that slot's message
  * out of the belief, which gives the cavity, and sends the reply. */
-INLINE float send_replies(PairGraph g, const int32_t *begins, const int32_t *ends, float damping, int backward,
-                          int maximise) {
-    vec rise = v_all(1), fall = v_all(-1), last_reply = v_all(1), last_old = v_all(1);
-    ptrdiff_t step = backward ? -1 : 1, v = backward ? g.count - 1 : 0;
-    for (ptrdiff_t left = g.count; left > 0; left--, v += step) {
-        if (left > AHEAD) /* replies are scattered, so prefetch their slots */
-            for (ptrdiff_t k = begins[v + AHEAD * step]; k < ends[v + AHEAD * step]; k++)
-                prefetch(g.messages + LANES * (ptrdiff_t)g.routes[2 * k]);
-        if (begins[v] == ends[v]) continue;
-        vec belief = compute_belief(g, v);
-        for (ptrdiff_t k = begins[v], end = ends[v]; k < end; k++) {
-            float *target = g.messages + LANES * (ptrdiff_t)g.routes[2 * k];
-            const float *table = g.tables + LANES * LANES * (ptrdiff_t)g.routes[2 * k + 1];
-            vec cavity = v_div(belief, v_load(g.messages + LANES * k)), old = v_load(target), terms[LANES];
-            UNROLLED(s, LANES) terms[s] = v_mul(v_all(LANE(cavity, s)), v_load(table + LANES * s));
-            vec reply = maximise ? v_max(v_max(terms[0], terms[1]), v_max(terms[2], terms[3]))
-                                 : v_add(v_add(terms[0], terms[1]), v_add(terms[2], terms[3]));
-            reply = v_div(reply, v_peak(reply));
-            track_change(last_reply, last_old, &rise, &fall); /* one message late, to avoid a stall */
-            last_reply = reply, last_old = old;
-            v_store(target, damping ? v_fma(reply, v_all(1 - damping), v_mul(old, v_all(damping))) : reply);
+INLINE float send_replies(const PairGraph *graph, const int32_t *begins, const int32_t *ends, float damping,
+                          ptrdiff_t step, int maximise) {
+    const PairGraph g = *graph;
+    const ptrdiff_t slot_count = g.starts[g.count], stop = step > 0 ? g.count : -1;
+    /* The extreme ratios of a reply to the old message. Each is taken one message late, to avoid a stall. */
+    vec rise = v_all(1), fall = v_all(1), last_replies = v_all(1), last_old = v_all(1);
+    for (ptrdiff_t v = step > 0 ? 0 : g.count - 1, w; v != stop; v = w + step) {
+        w = find_twin(g, v, step);
+        const ptrdiff_t begin = begins[v], end = ends[v], gap = begins[w] - begin;
+        if (begin == end) continue;
+        const vec beliefs = compute_beliefs(graph, g, v, w);
+        const int has_later = step > 0 ? end + gap + SLOTS_AHEAD <= slot_count : begin + gap >= SLOTS_AHEAD;
+        const int32_t *later = g.routes + (has_later ? 2 * step * SLOTS_AHEAD : 0);
+        for (ptrdiff_t k = begin, j = k + gap; k < end; k++, j++) {
+            prefetch(g.messages + STATES * (ptrdiff_t)later[2 * k]);
+            if (HAS_TWINS) prefetch(g.messages + STATES * (ptrdiff_t)later[2 * j]);
+            float *low = g.messages + STATES * (ptrdiff_t)g.routes[2 * k];
+            float *high = g.messages + STATES * (ptrdiff_t)g.routes[2 * j];
+            const vec ratio = v_div(last_replies, last_old), old = v_load_two(low, high);
+            const vec replies = compute_replies(
+                v_div(beliefs, v_load_two(g.messages + STATES * k, g.messages + STATES * j)),
+                g.tables + STATES * STATES * (ptrdiff_t)g.routes[2 * k + 1],
+                g.tables + STATES * STATES * (ptrdiff_t)g.routes[2 * j + 1], maximise);
+            rise = v_max(rise, ratio), fall = v_min(fall, ratio), last_replies = replies, last_old = old;
+            v_store_two(low, high, damping ? v_fma(replies, v_all(1 - damping), v_mul(old, v_all(damping))) : replies);
         }
     }
-    track_change(last_reply, last_old, &rise, &fall);
-    return larger(v_largest(rise), -1 / v_largest(fall));
+    const vec ratio = v_div(last_replies, last_old);
+    const float largest = v_largest(v_max(rise, ratio)), smallest = -v_largest(v_mul(v_min(fall, ratio), v_all(-1)));
+    return largest > 1 / smallest ? largest : 1 / smallest;
 }
 
 /* Runs one sweep over the variables, and returns the largest factor by which an entry of a message rose or fell,
  * before damping. The constant arguments give each case its own compiled loop. */
-static float pair_sweep(PairGraph g, const int32_t *begins, const int32_t *ends, float damping, int backward,
-                        int maximise) {
-    unsigned mode = flush_denormals();
-    float ratio = maximise  ? send_replies(g, begins, ends, damping, backward, 1)
-                  : damping ? send_replies(g, begins, ends, damping, backward, 0)
-                            : send_replies(g, begins, ends, 0, backward, 0);
+static float pair_sweep(const PairGraph *graph, const int32_t *begins, const int32_t *ends, float damping,
+                        int backward, int maximise) {
+    const unsigned mode = flush_denormals();
+    const ptrdiff_t step = backward ? -1 : 1;
+    const float ratio = maximise   ? send_replies(graph, begins, ends, damping, step, 1)
+                        : damping  ? send_replies(graph, begins, ends, damping, step, 0)
+                        : backward ? send_replies(graph, begins, ends, 0, -1, 0)
+                                   : send_replies(graph, begins, ends, 0, 1, 0);
     restore_denormals(mode);
     return ratio;
 }

@@ -1,21 +1,14 @@
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ecrf.crf._buffers import FeatureBuffers, NameTable
+
 _Floats = NDArray[np.float32]
-_Keys = NDArray[np.uint64]
 _Offsets = NDArray[np.int64]
 
-class NameTable:
-    def keys_and_counts(self) -> tuple[_Keys, NDArray[np.int32]]: ...
-    def names_of(self, keys: _Keys) -> tuple[NDArray[np.uint8], _Offsets]: ...
-
-class FeatureReader:
-    key_count: int
-    token_count: int
+class FeatureReader(FeatureBuffers):
     def __init__(self, names: NameTable | None) -> None: ...
     def add_tokens(self, tokens: Iterable[object]) -> None: ...
     def add_rows(self, indptr: _Offsets, columns: _Offsets, values: _Floats) -> None: ...
-    def finish(self) -> tuple[_Offsets, _Offsets, NDArray[Any], _Floats | None]: ...

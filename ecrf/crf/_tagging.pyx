@@ -5,14 +5,13 @@ Making the arrays of `Sequences` and of the scores would take about as long as l
 
 from ecrf.limits import MAX_CELLS
 
-from cpython.exc cimport PyErr_CheckSignals
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.object cimport PyObject
 from libc.math cimport isfinite
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from ecrf._core cimport Lattice, Transitions, kernels
-from ecrf.crf._features cimport FeatureBuffers
+from ecrf._core cimport Lattice, Transitions, check_signals_if_due, kernels
+from ecrf.crf._buffers cimport FeatureBuffers
 from ecrf.crf._weights cimport Scorer, WeightTable
 
 
@@ -21,7 +20,6 @@ cdef extern from "Python.h":
 
 
 cdef Py_ssize_t max_cells = MAX_CELLS
-cdef double WORK_PER_SIGNAL_CHECK = 1 << 28  # pairs of labels
 
 
 def tag_features(FeatureBuffers features not None, WeightTable table not None, Transitions transitions not None,
@@ -71,9 +69,5 @@ cdef bint fill_path(Scorer scorer, Lattice *lattice, const int64_t *starts, Py_s
             if not kernels().shift_scores(lattice, tokens):
                 return False
             kernels().viterbi(lattice, tokens, path + starts[s])
-            work_done += <double>tokens * lattice.labels * lattice.width
-            if work_done > WORK_PER_SIGNAL_CHECK:
-                work_done = 0
-                with gil:
-                    PyErr_CheckSignals()
+            check_signals_if_due(&work_done, lattice, tokens)
     return True

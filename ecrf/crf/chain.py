@@ -119,6 +119,8 @@ class Chain:
 
         Where a sequence has fewer than n paths, the other ranks hold -1 and -inf.
         """
+        from ecrf.crf._nbest import nbest  # Imported here because few programs need it.
+
         if not isinstance(n, Integral) or not 1 <= n <= MAX_PATHS:
             raise choose_error(n, MAX_PATHS)(f"n is {n!r}; ask for a whole number of paths, from 1 to {MAX_PATHS:,}")
         n = int(n)
@@ -127,7 +129,7 @@ class Chain:
         workspace, scores, starts = self._prepare(scores, starts, n)
         paths = np.full((n, len(scores)), -1, np.int32)
         log_probabilities = np.full((len(starts) - 1, n), -np.inf)
-        if not _core.nbest(workspace, scores, starts, paths, log_probabilities):
+        if not nbest(workspace, scores, starts, paths, log_probabilities):
             _raise_unusable(scores, starts)
         return paths, log_probabilities
 

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from ecrf._core import marginal_dicts
 from ecrf.atomic import check_writable, replace_atomically
-from ecrf.crf._features import NameTable
+from ecrf.crf._buffers import NameTable
 from ecrf.crf.chain import Chain
 from ecrf.crf.constraints import Constraints, apply_constraints
 from ecrf.crf.features import number_labels, predict_labels, read_features, read_labels, read_training_features

@@ -17,7 +17,8 @@ from typing import Any
 
 import numpy as np
 
-from ecrf.crf._features import FeatureReader, NameTable
+from ecrf.crf._buffers import NameTable
+from ecrf.crf._features import FeatureReader
 from ecrf.crf._tagging import tag_features
 from ecrf.crf.chain import Chain
 from ecrf.crf.sequences import Floats, Ids, NumberedSequences, Offsets, check_values, describe_token

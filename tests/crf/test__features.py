@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ecrf.crf import hash_strings
-from ecrf.crf._features import FeatureReader, NameTable
+from ecrf.crf._buffers import NameTable
+from ecrf.crf._features import FeatureReader
 from tests.crf.reference import reference_hash
 
 
@@ -35,6 +36,12 @@ def test_texts_that_overflow_the_scratch_space_keep_their_order(size):
     names = [f"{number}" + "ж" * size for number in range(70)]
     assert read_keys([names]) == hash_strings(names).tolist()
     assert read_keys([dict.fromkeys(names, "я")]) == hash_strings([f"{name}:я" for name in names]).tolist()
+
+
+def test_a_long_vector_keeps_its_order_around_names_and_zeros():
+    items = [*(float(number % 3) for number in range(100)), "name", *[0.5] * 40]
+    names = [item if item == "name" else str(index) for index, item in enumerate(items) if item]
+    assert read_keys([items, tuple(items)]) == 2 * hash_strings(names).tolist()
 
 
 def test_a_new_name_at_a_freed_address_has_its_own_key():

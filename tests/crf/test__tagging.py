@@ -24,7 +24,7 @@ def test_the_labels_are_those_of_scoring_and_decoding_by_steps(labels, valued):
             {f"f{k}": rng.normal() if valued else True for k in rng.integers(0, 80, rng.integers(12))}
             for _ in range(size)
         ]
-        for n in (0, 1, 700, 0, 5, 2, 0)
+        for size in (0, 1, 700, 0, 5, 2, 0)
     ]
     sequences = Sequences(*read_features(X))
     assert predict_labels(chain, X) == chain.best_labels(chain.scores(sequences), sequences.starts)

@@ -10,6 +10,7 @@ class PairSolver:
         self,
         starts: NDArray[np.int32],
         routes: NDArray[np.int32],
+        twins: NDArray[np.uint8],
         cells: NDArray[np.int32],
         scores: _Doubles,
         tables: _Floats,

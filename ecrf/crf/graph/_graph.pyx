@@ -6,20 +6,7 @@
 from libc.math cimport INFINITY, exp, fabs, log
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
-cdef extern from "_kernels/pairs.h" nogil:
-    ctypedef struct PairGraph:
-        Py_ssize_t count, safe_degree
-        const int32_t *starts
-        const int32_t *routes
-        const int32_t *cells
-        const double *scores
-        const float *tables
-        const float *priors
-        float *messages
-
-    void pair_priors(Py_ssize_t, const int32_t *, const double *, float *)
-    void pair_beliefs(PairGraph, double *)
-    float pair_sweep(PairGraph, const int32_t *, const int32_t *, float, bint, bint)
+from ecrf._core cimport PairGraph, kernels
 
 
 cdef class PairSolver:
@@ -35,6 +22,7 @@ cdef class PairSolver:
         self,
         const int32_t[::1] starts,
         const int32_t[:, ::1] routes,
+        const uint8_t[::1] twins,
         const int32_t[:, ::1] cells,
         const double[::1] scores,
         const float[:, :, ::1] tables,
@@ -42,25 +30,25 @@ cdef class PairSolver:
         float[:, ::1] messages,
         Py_ssize_t safe_degree,
     ):
-        self.arrays = starts, routes, cells, scores, tables, priors, messages
+        self.arrays = starts, routes, twins, cells, scores, tables, priors, messages
         self.graph.count, self.graph.safe_degree = cells.shape[0], safe_degree
         self.graph.starts, self.graph.routes, self.graph.cells = &starts[0], &routes[0, 0], &cells[0, 0]
-        self.graph.scores, self.graph.tables = &scores[0], &tables[0, 0, 0]
+        self.graph.twins, self.graph.scores, self.graph.tables = &twins[0], &scores[0], &tables[0, 0, 0]
         self.graph.priors, self.graph.messages = &priors[0, 0], &messages[0, 0]
         with nogil:
-            pair_priors(cells.shape[0], &cells[0, 0], &scores[0], &priors[0, 0])
+            kernels().pair_priors(&self.graph)
 
     def sweep(self, const int32_t[::1] begins, const int32_t[::1] ends, float damping, bint backward, bint maximise):
         """Reply to each variable's slots begins[v]:ends[v]. Return the largest change of a log message, undamped."""
         cdef double ratio
         with nogil:
-            ratio = pair_sweep(self.graph, &begins[0], &ends[0], damping, backward, maximise)
+            ratio = kernels().pair_sweep(&self.graph, &begins[0], &ends[0], damping, backward, maximise)
         return log(ratio)
 
     def beliefs(self, double[::1] probabilities):
         """Fill probabilities[all states] with the normalised beliefs."""
         with nogil:
-            pair_beliefs(self.graph, &probabilities[0])
+            kernels().pair_beliefs(&self.graph, &probabilities[0])
 
 
 def add_terms(const int64_t[::1] places, const int64_t[::1] weight_ids, const double[::1] values,

@@ -1,7 +1,7 @@
 """Lays out a factor graph as flat arrays, and runs belief propagation on it with one of two kernels.
 
 The general kernel (`_graph.sweep`) keeps messages as float64 logarithms. The faster pairwise kernel
-(`_kernels/pairs.h`) keeps each as one vector of float32 probabilities. It needs every factor to be a pair, at most four
+(`_kernels/pairs.h`) keeps each as four float32 probabilities. It needs every factor to be a pair, at most four
 states for a variable, and tables of a limited range. Both sweep in breadth-first order, inwards and outwards by turns,
 so two sweeps solve a tree.
 
@@ -59,6 +59,7 @@ class PairLayout:
     starts: NDArray[np.int32]  # [V + 1] each variable's slots
     middles: NDArray[np.int32]  # [V] where a variable's slots from earlier variables end
     routes: NDArray[np.int32]  # [E, 2] the slot and table of the reply to each slot
+    twins: NDArray[np.uint8]  # [V] whether the next variable has as many slots each way, and is no neighbour
     cells: NDArray[np.int32]  # [V, 2] where each variable's states start among all states, and their number
     messages: Ints  # [states of all edges] the place of each entry of a general message in the [E, LANES] array
 
@@ -119,10 +120,14 @@ class Layout:
         slots = np.empty_like(edges)
         slots[edges] = np.arange(len(edges))
         tables = 2 * np.repeat(np.arange(len(self.groups)), self.counts)[edges // 2] + edges % 2
+        onward = np.bincount(ranks[owners[later]], minlength=count)
+        twins = np.append((np.diff(onward) == 0) & (np.diff(self.degrees[order]) == 0), False)
+        twins[ranks[owners[ranks[others] == ranks[owners] + 1]]] = False
         return PairLayout(
             starts.astype(np.int32),
-            (starts[1:] - np.bincount(ranks[owners[later]], minlength=count)).astype(np.int32),
+            (starts[1:] - onward).astype(np.int32),
             np.column_stack([slots[edges ^ 1], tables]).astype(np.int32),
+            twins.view(np.uint8),
             np.column_stack([self.starts[order], self.sizes[order]]).astype(np.int32),
             concatenate_ranges(LANES * slots, self.edges[:, 1]),
         )
@@ -253,12 +258,12 @@ def _solve_pairs(
     tables = np.exp([side.take(lanes, 0, mode="clip").take(lanes, 1, mode="clip") for side in sides]).astype(np.float32)
     table_range = -min(side.min() for side in sides)
     safe_degree = int(MAX_PRODUCT_RANGE / max(table_range, 1e-6))
-    initial = np.ones(1, np.float32)
+    initial = np.ones((), np.float32)
     if start is not None and start.ndim == 2:  # `safe_degree` assumes that no message is below exp(-table_range)
         initial = np.maximum(start, np.float32(np.exp(-table_range)))
     messages, priors = np.full((len(pairs.routes), LANES), initial), np.empty((len(pairs.cells), LANES), np.float32)
     solver = _graph.PairSolver(
-        pairs.starts, pairs.routes, pairs.cells, problem.scores, tables, priors, messages, safe_degree
+        pairs.starts, pairs.routes, pairs.twins, pairs.cells, problem.scores, tables, priors, messages, safe_degree
     )
 
     def sweep(iteration: int) -> float:

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ecrf import EcrfError, EcrfWarning, FactorGraph
+from ecrf import EcrfError, EcrfWarning, FactorGraph, _core
 
 AGREE = [[0, -1], [-1, 0]]
 
@@ -106,6 +106,28 @@ def test_both_kernels_agree_on_a_large_tree_with_hubs(method):
     general = method(graph)
     np.testing.assert_allclose(general.marginals(range(2000)), vectors.marginals(), atol=1e-4)
     np.testing.assert_array_equal(general.states[:-1], vectors.states)
+
+
+@pytest.mark.parametrize("method", [FactorGraph.sum_product, FactorGraph.max_product])
+@pytest.mark.parametrize("damping", [0, 0.3])
+@pytest.mark.parametrize("scale", [1, 16])  # At the larger, beliefs of five messages are summed in logarithms.
+def test_every_set_of_kernels_takes_the_same_sweeps(method, damping, scale):
+    rng, graph = np.random.default_rng(0), FactorGraph([1])
+    variables = graph.add_variables(601, 4)
+    graph.add_unary(variables[:, None], np.arange(4), 0, rng.normal(size=(601, 4)))
+    for _ in range(5):
+        graph.add_factors(rng.permutation(601)[:500].reshape(-1, 2), 0, rng.random((4, 4)) * scale)
+    in_use, solutions = _core.kernels_in_use(), []
+    try:
+        for name in _core.available_kernels():
+            _core.use_kernels(name)
+            with pytest.warns(EcrfWarning):
+                solutions.append(method(graph, damping=damping, max_iterations=3))
+    finally:
+        _core.use_kernels(in_use)
+    for solution in solutions[:-1]:
+        assert solution.change == pytest.approx(solutions[-1].change, rel=1e-4)
+        np.testing.assert_allclose(solution.marginals(), solutions[-1].marginals(), atol=1e-4)
 
 
 def test_numpy_integers_booleans_and_any_mapping():
