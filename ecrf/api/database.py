@@ -16,9 +16,10 @@ from ecrf.api.citations import iter_citations, iter_versions, list_most_cited
 from ecrf.api.editing import set_fields, unset_fields
 from ecrf.api.explaining import compare_objects, explain_object, list_doubts
 from ecrf.api.extractor import Extractor, OnError, report_failures
-from ecrf.api.files import FileProgress, Input, TextOptions, is_named_file
+from ecrf.api.files import FileProgress, Input, TextOptions
 from ecrf.api.ingest import Ingestion
 from ecrf.api.keys import find_rivals
+from ecrf.api.naming import is_named_file
 from ecrf.api.rematching import rematch_all, rematch_kind
 from ecrf.api.saving import replace_results, save_results
 from ecrf.api.stored_kinds import StoredKinds

@@ -10,19 +10,19 @@ from typing import TYPE_CHECKING
 
 from ecrf.api.comparing import SharedComparer
 from ecrf.api.folders import list_libraries
-from ecrf.api.searches import Search, list_files, read_searches
+from ecrf.api.searches import Search, list_files, list_prepared, read_searches
 from ecrf.api.writing import Destination, write_objects, write_rendered
 from ecrf.database.clustering import cluster_records
 from ecrf.database.lookahead import Lookahead
 from ecrf.database.matching.decision import MATCH_PROBABILITY
-from ecrf.database.mentions import to_json
 from ecrf.database.voting import vote
 from ecrf.datatypes import Shape
 from ecrf.errors import EcrfError, InputError
 from ecrf.formats import pair_table
 from ecrf.formats.items import name_parts, year_of
-from ecrf.formats.pair_table import Pair, PairRow, name_record
+from ecrf.formats.pair_table import Pair, PairRow
 from ecrf.formats.readers import FORMATS, LibraryFile
+from ecrf.formats.writers._json import encode_compact
 from ecrf.formats.writers.sources import SourceCount
 from ecrf.formats.writers.table import check_format, choose_format
 from ecrf.log import Log
@@ -67,8 +67,7 @@ def dedupe(
     with TaskRunner(executor, None) as runner:
         searches = read_searches(listed, format, encoding, runner, on_error)
         comparer = SharedComparer(runner) if runner.is_parallel else None
-        lookahead = Lookahead((piece for search in searches for piece in search.prepared), comparer)
-        return Deduplicated(searches, rows, lookahead)
+        return Deduplicated(searches, rows, Lookahead(list_prepared(searches), comparer))
 
 
 def check_formats(read: str | None, written: str | None = None) -> None:
@@ -185,13 +184,13 @@ def _sort_mentions(mentions: Iterable[Mention], lookahead: Lookahead) -> list[tu
 
     That order decides which entry of a work is kept, and how its keywords and notes are joined.
     """
-    named = [(lookahead.names.get(id(each.record)) or name_record(each.record), each) for each in mentions]
+    named = [(lookahead.names[id(each.record)], each) for each in mentions]
     copies = Counter(name for name, _ in named)
 
     def rank(pair: tuple[str, Mention]) -> tuple[int, str, str, str]:
         name, mention = pair
         size = len(mention.record) - ("custom" in mention.record)
-        return -size, name, to_json(mention.original) if copies[name] > 1 else "", mention.source or ""
+        return -size, name, encode_compact(mention.original) if copies[name] > 1 else "", mention.source or ""
 
     return sorted(named, key=rank)
 

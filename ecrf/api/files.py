@@ -24,6 +24,7 @@ from ecrf.api.batches import (
 from ecrf.api.exports import TABLE_EXTENSIONS, warn_of_markup
 from ecrf.api.folders import file_type_by_name, is_plain_text, list_folder
 from ecrf.api.lines import find_in_string, find_in_text_file
+from ecrf.api.naming import is_named_file
 from ecrf.datatypes import Failed, Item, Outcome
 from ecrf.document.detect import MANUSCRIPT_KEYS, Document, File, open_document
 from ecrf.errors import EcrfError, InputError, StoreError, WorkerCrashed, source_name
@@ -100,11 +101,6 @@ def find_items(kind: KindSpec, file: File | io.StringIO, source: str | None, opt
                 f"{document.name}: this is {document.type.noun}, which the kind {kind.name} cannot read; "
                 "copy its text into a plain text file"
             )
-
-
-def is_named_file(given: object) -> bool:
-    """Whether this is a pair of a stream and its name. Two paths are two files."""
-    return isinstance(given, tuple) and len(given) == 2 and hasattr(given[0], "read") and not hasattr(given[1], "read")
 
 
 def source_of(file: object, source: str | os.PathLike[str] | None = None) -> str | None:

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ecrf.api.comparing import SharedComparer
-from ecrf.api.files import is_named_file
+from ecrf.api.naming import is_named_file
 from ecrf.api.pieces import PieceBuilder, Plan, make_mention
 from ecrf.api.stored_kinds import find_shipped_schema
 from ecrf.database import store as stores

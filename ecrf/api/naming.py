@@ -1,4 +1,4 @@
-"""Tells apart files that come without their folders, and so may have the same name."""
+"""Files that come as streams with names. They lack their folders, and so may have the same name."""
 
 from collections.abc import Iterator, Sequence
 from itertools import count
@@ -6,6 +6,11 @@ from itertools import count
 from ecrf.text.patterns import lazy
 
 _EXTENSION = lazy(r"(?i)(?:\.\w{1,10})?(?:\.(?:gz|xz|bz2))?\Z")
+
+
+def is_named_file(given: object) -> bool:
+    """Whether this is a pair of a stream and its name. Two paths are two files."""
+    return isinstance(given, tuple) and len(given) == 2 and hasattr(given[0], "read") and not hasattr(given[1], "read")
 
 
 def name_apart(names: Sequence[str]) -> list[str]:

@@ -9,13 +9,15 @@ from contextlib import nullcontext
 from typing import NamedTuple
 
 from ecrf.api import pieces
-from ecrf.api.naming import name_apart
+from ecrf.api.naming import is_named_file, name_apart
 from ecrf.api.pieces import PieceBuilder, Plan, make_mention
 from ecrf.database.lookahead import Prepared
-from ecrf.database.search.keys import make_search_keys
+from ecrf.database.matching.groups import digest_record
+from ecrf.database.search.keys import SearchKeys, make_search_keys
 from ecrf.errors import EcrfError, EcrfWarning, InputError, WorkerCrashed
-from ecrf.formats.pair_table import is_pair_table, name_record
+from ecrf.formats.pair_table import is_pair_table, name_encoded
 from ecrf.formats.readers import Damage, Entry, LibraryFile, name_library, read_library
+from ecrf.formats.writers._json import encode_canonical
 from ecrf.log import Log
 from ecrf.object_types import Mention
 from ecrf.parallel.runner import START_FACTOR, Task, TaskRunner, explain_failure
@@ -44,10 +46,10 @@ class _Options(NamedTuple):
 
 def list_files(files: object, noun: str) -> list[LibraryFile]:
     """Return one file or several as a list of paths and of pairs (stream, name). `noun` names them in an error."""
-    is_one = isinstance(files, str | bytes) or hasattr(files, "read") or _is_named_stream(files)
+    is_one = isinstance(files, str | bytes) or hasattr(files, "read") or is_named_file(files)
     listed: list[LibraryFile] = []
     for file in files if isinstance(files, Iterable) and not is_one else [files]:
-        if isinstance(file, tuple) and _is_named_stream(file):
+        if isinstance(file, tuple) and is_named_file(file):
             listed.append((file[0], name_library(file)))
         elif not isinstance(file, str | os.PathLike):
             raise InputError(f"expected the paths of {noun}, or pairs (stream, name), but got {type(file).__name__}")
@@ -56,10 +58,6 @@ def list_files(files: object, noun: str) -> list[LibraryFile]:
         else:
             listed.append(os.fspath(file))
     return listed
-
-
-def _is_named_stream(given: object) -> bool:
-    return isinstance(given, tuple) and [hasattr(part, "read") for part in given] == [True, False]
 
 
 def read_searches(
@@ -106,6 +104,16 @@ def _choose_whole(files: list[LibraryFile], runner: TaskRunner[None]) -> list[st
     return [file for file, size in sizes.items() if size <= largest] if total >= MIN_SHARED_BYTES else []
 
 
+def list_prepared(searches: Sequence[Search]) -> list[Prepared]:
+    """Return what is prepared for the searches' records, after preparing those that no worker has."""
+    prepared = [piece for search in searches for piece in search.prepared]
+    done = {id(record) for piece in prepared for record in piece.records}
+    return [
+        *prepared,
+        _prepare([each for search in searches for each in search.mentions if id(each.record) not in done]),
+    ]
+
+
 def _read_whole(options: _Options, file: LibraryFile) -> Search:
     search = _read_search(options, file, PieceBuilder())
     search.prepared.append(_prepare(search.mentions))
@@ -121,8 +129,13 @@ def _read_in_pieces(options: _Options, file: LibraryFile, runner: TaskRunner[Non
 
 def _prepare(entries: Sequence[Entry | Mention]) -> Prepared:
     records = [entry.record for entry in entries]
-    keys = [make_search_keys(PAPER, record, parsed=False) for record in records]
-    return Prepared(records, keys, names=list(map(name_record, records)))
+    names = []
+    made: dict[str, tuple[SearchKeys, bytes]] = {}  # Searches overlap, so many records are equal.
+    for record in records:
+        names.append(name := name_encoded(encoded := encode_canonical(record).encode()))
+        if name not in made:
+            made[name] = make_search_keys(PAPER, record, parsed=False), digest_record(encoded)
+    return Prepared(records, [made[name][0] for name in names], names=names, ranks=[made[name][1] for name in names])
 
 
 def _read_search(options: _Options, file: LibraryFile, builder: PieceBuilder) -> Search:

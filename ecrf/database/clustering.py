@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ecrf.database.lookahead import Lookahead, SignedText
 from ecrf.database.matching.decision import MATCH_ODDS, Grouping
 from ecrf.database.matching.groups import Entry, Group
-from ecrf.database.matching.schema import UNRELATED, Schema
+from ecrf.database.matching.schema import UNRELATED, Profile, Schema
 from ecrf.database.search.keys import MAX_CANDIDATES, SearchKeys
 from ecrf.datatypes import Record
 
@@ -39,6 +39,11 @@ def cluster_records(
     """
     grouping, lookahead = Grouping(schema), lookahead or Lookahead()
     entries = [Entry(*sample) for sample in samples]
+    keys_of = lookahead.make_keys(schema, entries)
+    for entry, keys in keys_of.items():
+        entry.profile = Profile(entry.record, entry.parsed, keys.text)
+        if digest := lookahead.ranks.get(id(entry.record)):
+            entry.note_digest(digest)
     bans: dict[int, set[int]] = {}
     for first, second in apart:
         bans.setdefault(first, set()).add(second)
@@ -47,7 +52,7 @@ def cluster_records(
         grouping.add(Group([entry], 1, frozenset([at]), frozenset(bans[at])) if at in bans else Group([entry]))
     for first, second in sorted(together, key=lambda pair: sorted(entries[at].rank for at in pair)):
         grouping.tie(entries[first], entries[second])
-    connect_similar(grouping, lookahead.make_keys(schema, entries), lookahead=lookahead)
+    connect_similar(grouping, keys_of, lookahead=lookahead)
     grouping.agglomerate()
     position = {entry: at for at, entry in enumerate(entries)}
     return Clusters(
@@ -146,7 +151,9 @@ def _join_repeats(grouping: Grouping, entries: Iterable[Entry]) -> set[Entry]:
     repeats = set()
     for entry in sorted(entries, key=lambda entry: entry.parsed):
         stripped = entry if (record := _strip(entry.record)) is entry.record else Entry(record, entry.parsed)
-        earlier = originals.setdefault(stripped.rank[1], [])
+        if not (earlier := originals.setdefault(stripped.rank[1], [])):
+            earlier.append(entry)
+            continue
         join_equal(grouping, entry, earlier[:MAX_CANDIDATES])
         group = grouping.group_of[entry]
         if any(each.rank == entry.rank and grouping.group_of[each] is group for each in earlier[:MAX_CANDIDATES]):

@@ -1,7 +1,7 @@
 """What workers work out ahead of the one writer: records' keys, their similar texts, and the scores of pairs.
 
 Each is a pure function of some records. The writer looks it up here, and works out for itself whatever is missing, so
-workers change the time and never the outcome. A serial run has an empty `Lookahead`.
+workers change the time and never the outcome. A serial import has an empty `Lookahead`.
 """
 
 from __future__ import annotations
@@ -51,6 +51,7 @@ class Prepared(NamedTuple):
     search: TextSearch | None = None  # among them all
     scores: Sequence[tuple[int, int, float]] = ()  # the log-odds of some pairs of positions
     names: Sequence[str] = ()  # in a table of pairs
+    ranks: Sequence[bytes] = ()  # the digests in their `Entry.rank`
 
 
 class Lookahead:
@@ -63,12 +64,14 @@ class Lookahead:
         # These go by the `id` of a mention's record.
         self.digests: dict[int, bytes] = {}
         self.names: dict[int, str] = {}
+        self.ranks: dict[int, bytes] = {}
         self.rows: dict[int, EncodedMention] = {}
         for piece in self.pieces:
             ids = list(map(id, piece.records))
             self._keys.update(zip(ids, piece.keys, strict=True))
             self.digests.update(zip(ids, piece.digests, strict=False))
             self.names.update(zip(ids, piece.names, strict=False))
+            self.ranks.update(zip(ids, piece.ranks, strict=False))
             self.rows.update(zip(ids, piece.rows, strict=False))
 
     def make_keys(self, schema: Schema, entries: Iterable[Entry]) -> dict[Entry, SearchKeys]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from ecrf.formats.items import CUT_ROLES, split_items
@@ -20,6 +21,7 @@ _VOTED_CUSTOM_KEYS = word_set(
 )
 
 
+@lru_cache(maxsize=1 << 10)
 def is_united(key: str) -> bool:
     """Return whether a CSL item's key, such as "note" or "custom.file", is united."""
     outer, _, inner = key.partition(".")
@@ -28,6 +30,8 @@ def is_united(key: str) -> bool:
 
 def unite(key: str, values: Sequence[Any]) -> Any:
     """Join the distinct parts of values, in order. If the first value has them all, it is returned as it is."""
+    if len(values) == 1:
+        return values[0]
     parts: dict[str, str] = {}
     sizes = []
     for value in values:

@@ -15,16 +15,15 @@ list of strings keeps every distinct string, and what a user has set replaces th
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ecrf.database.matching.base import Matcher, plain_texts
 from ecrf.database.matching.schema import CONTEXT, Schema
-from ecrf.database.mentions import canonical_json
 from ecrf.database.uniting import is_united, unite
 from ecrf.datatypes import Record
 from ecrf.formats.items import CUT_ROLES, MORE_URLS, NAME_KEYS, OTHERS, cut_roles
+from ecrf.formats.writers._json import encode_canonical
 from ecrf.object_types import Mention
 from ecrf.text.folding import fold
 from ecrf.text.identifiers import is_sound_identifier
@@ -43,12 +42,14 @@ _Weight = tuple[float, float, float]
 _Outcome = dict[str, tuple[Any, tuple[int, ...]]]  # each key's value, with the mentions that give it
 
 
-@dataclass(slots=True)
 class _Value:
     """One exact value of a key, with the mentions that give it."""
 
-    value: Any
-    voters: list[int]  # mention numbers, from 1
+    __slots__ = ("value", "voters")
+
+    def __init__(self, value: Any, voters: list[int]) -> None:
+        self.value = value
+        self.voters = voters  # mention numbers, from 1
 
 
 def vote(
@@ -84,19 +85,22 @@ def _collect_ballots(mentions: Sequence[Mention]) -> dict[str, list[_Value]]:
         return {key: [_Value(value, [1])] for key, value in _flatten(mentions[0].record).items()}
     corrected = [mention for mention in mentions if mention.corrected and mention.text]
     texts, sources = {mention.text for mention in corrected}, {mention.source for mention in corrected}
-    ballots: dict[str, dict[Hashable, _Value]] = {}
+    ballots: dict[str, list[_Value]] = {}
+    variants: dict[tuple[str, str], _Value] = {}  # by key and JSON, those that differ from the key's first value
     for number, mention in enumerate(mentions, 1):
         is_overruled = mention.text in texts if mention.text else mention.parsed and mention.source in sources
         if mention.corrected or not is_overruled:
             for key, value in _flatten(mention.record).items():
-                spelling = value if type(value) is str else (canonical_json(value),)
                 if (values := ballots.get(key)) is None:
-                    ballots[key] = {spelling: _Value(value, [number])}
-                elif spelling in values:
-                    values[spelling].voters.append(number)
+                    ballots[key] = [_Value(value, [number])]
+                elif value == values[0].value:
+                    values[0].voters.append(number)
                 else:
-                    values[spelling] = _Value(value, [number])
-    return {key: list(values.values()) for key, values in ballots.items()}
+                    variant = variants.setdefault((key, encode_canonical(value)), _Value(value, []))
+                    if not variant.voters:
+                        values.append(variant)
+                    variant.voters.append(number)
+    return ballots
 
 
 def _flatten(record: Record) -> Mapping[str, Any]:
@@ -115,6 +119,8 @@ def _flatten(record: Record) -> Mapping[str, Any]:
 
 def _nest(values: Mapping[str, Any]) -> Record:
     """Make a new record of values by key, with those of "custom.NAME" under `custom`."""
+    if "." not in "".join(values):
+        return dict(values)
     record: Record = {}
     for key, value in values.items():
         if "." in key and (parts := key.partition("."))[0] == _CUSTOM and parts[2]:
@@ -237,7 +243,7 @@ def _choose_winner(values: list[_Value], weights: Sequence[_Weight], matcher: Ma
         return imported, corrected, round(parsed, 6)
 
     def rank(*backers: _Value) -> tuple[_Weight, int, str]:
-        return sum_weights(*backers), *max([(len(text := canonical_json(each.value)), text) for each in backers])
+        return sum_weights(*backers), *max([(len(text := encode_canonical(each.value)), text) for each in backers])
 
     may_abbreviate = matcher is not None and matcher.name in _ABBREVIATING_MATCHERS
     if len(values) == 2 and not may_abbreviate:  # The better one wins, whether they are one reading or two.

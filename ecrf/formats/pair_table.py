@@ -32,6 +32,7 @@ __all__ = [
     "PairRow",
     "check_replaceable",
     "is_pair_table",
+    "name_encoded",
     "name_record",
     "read_pair_table",
     "warn_of_unknown",
@@ -70,7 +71,12 @@ class Pair(NamedTuple):
 
 def name_record(record: Record) -> str:
     """Return the name of a mention's record in a table, such as "rec-5f0c1e9ab2d47783". Equal records share it."""
-    return NAME_PREFIX + blake2b(encode_canonical(record).encode(), digest_size=8).hexdigest()
+    return name_encoded(encode_canonical(record).encode())
+
+
+def name_encoded(encoded: bytes) -> str:
+    """Return the name of the record that has this canonical JSON."""
+    return NAME_PREFIX + blake2b(encoded, digest_size=8).hexdigest()
 
 
 def read_pair_table(*paths: LibraryFile) -> list[PairRow]:

@@ -33,6 +33,10 @@ class Entry:
     is_edited: bool = False  # whether it holds values that a user has set
     _rank: tuple[bool, bytes] | None = None
 
+    def note_digest(self, digest: bytes) -> None:
+        """Take the record's digest from elsewhere."""
+        self._rank = self.parsed, digest
+
     @property
     def rank(self) -> tuple[bool, bytes]:
         """Its place in an order that depends on content alone, with imported records first."""

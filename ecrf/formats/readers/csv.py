@@ -60,38 +60,41 @@ def read_rows(source: Source, delimiter: str, width: int) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ENTRY_CHARACTERS))
     lines, line = source.lines(), 1
     to_reread: deque[str] = deque()
-    row_lines: list[str] = []
 
-    def feed_lines() -> Iterator[str]:
-        """Yield the lines of row after row, and stop within one that grows too long."""
+    def feed_lines(row_lines: list[str], max_lines: float) -> Iterator[str]:
+        """Yield a row's first line, and add further ones for as long as they are asked for and the row may grow."""
+        length = 0
         while True:
-            if not row_lines:
-                max_lines, length = _MAX_REREAD_LINES if to_reread else math.inf, 0
+            yield row_lines[-1] + "\n"
+            length += len(row_lines[-1]) + 1
             if len(row_lines) >= max_lines or length > MAX_ENTRY_CHARACTERS:
                 return
             if (text := to_reread.popleft() if to_reread else next(lines, None)) is None:
                 return
             row_lines.append(text)
-            length += len(text) + 1
-            yield text + "\n"
 
-    rows = _parse_rows(feed_lines(), delimiter)
     while True:
+        max_lines = _MAX_REREAD_LINES if to_reread else math.inf
+        if (first := to_reread.popleft() if to_reread else next(lines, None)) is None:
+            return
+        row_lines = [first]
         try:
-            if (cells := next(rows, None)) is None:
-                return
+            if '"' in first:
+                cells = next(_parse_rows(feed_lines(row_lines, max_lines), delimiter))
+            else:  # many times as fast
+                cells = first.split(delimiter) if first else []
             if is_certain_header(cells):  # A file may hold several tables.
                 width = len(cells)
             is_misquoted = len(row_lines) > 1 and not _fills(cells, width)
         except csv.Error:
-            rows, cells, is_misquoted = _parse_rows(feed_lines(), delimiter), [], True
+            is_misquoted = True
         problem = ""
         if is_misquoted:
             to_reread.extendleft(reversed(row_lines[1:]))
             del row_lines[1:]
             # A file that quotes nothing may have a title that starts with a quotation mark. Tables with tabs are often
             # such files, so there even a lone mark is text.
-            cells = row_lines[0].split(delimiter)
+            cells = first.split(delimiter)
             if not _fills(cells, width) or (delimiter != "\t" and any(cell.count('"') % 2 for cell in cells)):
                 problem = _QUOTE_PROBLEM
             cells = list(map(_unquote, cells))
@@ -103,11 +106,10 @@ def read_rows(source: Source, delimiter: str, width: int) -> Iterator[Row]:
                 f"the row has over {MAX_TABLE_COLUMNS:,} cells; check the file's line ends",
                 is_past_limit=True,
             )
-        elif not is_code_fence(row_lines[0]):
+        elif not is_code_fence(first):
             filled = {index: text for index, cell in enumerate(cells) if (text := cell.strip())}
             yield Row(line, filled, len(cells), problem, len(row_lines))
         line += len(row_lines)
-        row_lines.clear()
 
 
 def _fills(cells: list[str], width: int) -> bool:

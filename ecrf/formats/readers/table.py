@@ -20,7 +20,7 @@ from ecrf.errors import EcrfWarning, InputError
 from ecrf.formats.readers.source import Damage, Entry, PastLimit, Source
 from ecrf.formats.readers.table_cells import CONVENTIONAL_KEYS, Conventions
 from ecrf.formats.readers.table_columns import Header, count_keys, is_certain_header, may_be_header, parse_header
-from ecrf.formats.readers.table_record import build_row_record, find_cell, read_cells
+from ecrf.formats.readers.table_record import CellReader, build_row_record, find_cell
 from ecrf.formats.readers.table_rows import (
     Row,
     continues_entry,
@@ -181,7 +181,7 @@ class _Table:
         linked = (follow_links(self.header, row) if row.links else row for row in self._take_rows(rows))
         groups = zip(self._group(self._survey(linked)), numbers, strict=False)
         parts = (group if isinstance(group, Damage) else (number, group) for group, number in groups)
-        build = partial(_build_entry, format, self.report.sheet, self.header, self.conventions)
+        build = partial(_build_entry, format, self.report.sheet, CellReader(self.header, self.conventions))
         for entry in self.report.source.build(build, parts):
             if isinstance(entry, _Remark):
                 self.report.add(*entry)
@@ -288,13 +288,14 @@ class _Remark(NamedTuple):
 
 
 def _build_entry(
-    format: str, sheet: str, header: Header, conventions: Conventions, source: Source, number: int, rows: list[Row]
+    format: str, sheet: str, reader: CellReader, source: Source, number: int, rows: list[Row]
 ) -> list[Entry | Damage | _Remark]:
     """Return the entry of some rows, after any remarks on it."""
-    line, messages = rows[0].line, list[str]()
-    cells = read_cells(header, conventions, [row.cells for row in rows], messages.append)
+    line, header = rows[0].line, reader.header
+    messages: list[str] = []
+    cells = reader.read([row.cells for row in rows], messages.append)
     entry_id, record = build_row_record(header, cells, messages.append)
-    item_type = cell.text if (cell := find_cell(cells, "type")) else ""
+    item_type = cell.text if "type" in header.keys and (cell := find_cell(cells, "type")) else ""
     fields = tuple([(header.columns[index].name, text) for row in rows for index, text in row.cells.items()])
     entry = source.make_entry(entry_id, number, record, line, Original(format, item_type, entry_id, fields))
     if isinstance(entry, Damage):

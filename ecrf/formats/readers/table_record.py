@@ -1,7 +1,7 @@
 """Builds the record of a table's row."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
 from operator import attrgetter
 
 from ecrf.datatypes import Record
@@ -17,7 +17,7 @@ from ecrf.formats.readers.table_cells import (
     is_rounded,
     restore_number,
 )
-from ecrf.formats.readers.table_columns import ADDED, Column, Header
+from ecrf.formats.readers.table_columns import ADDED, USUAL, Column, Header
 from ecrf.formats.readers.table_values import (
     find_type,
     is_database_name,
@@ -46,6 +46,7 @@ _REREAD_KEYS = CONVENTIONAL_KEYS | NUMERIC_IDENTIFIERS
 # The cells of one of these keys are joined or divided. Any other cell is one field.
 _RESHAPED_KEYS = NAME_KEYS | SHARED_KEYS | {"keyword", "standard-number", "abstract", "PMID", "PMCID", "URL"}
 _LONGEST_CACHED_CELL = 300
+_MAX_CACHED_CELLS = 1 << 13
 # Between the values in the column `extra` of a table that ecrf wrote.
 _EXTRA_SEPARATOR = lazy(rf"; (?=(?:{'|'.join(sorted(CSL_KEYS))}|season|custom\.[^:;]++): )")
 _get_rank = attrgetter("column.rank")
@@ -58,34 +59,47 @@ class Cell:
 
     __slots__ = ("column", "field", "key", "row", "text")
 
-    def __init__(self, column: Column, text: str, row: int) -> None:
+    def __init__(self, column: Column, text: str, row: int = 0) -> None:
         self.column, self.text = column, text
         self.row = row  # which of the entry's rows it is in, from 0
         self.key = key = _find_key(column, text)
         self.field = Field("" if key in _UNSTORED_KEYS else key, column.name, text)  # if no other cell bears on it
 
 
-def read_cells(header: Header, conventions: Conventions, rows: Iterable[dict[int, str]], warn: Warn) -> list[Cell]:
-    """Clean the cells of an entry's rows. Those whose columns are preferred come first."""
-    cells, columns, is_ecrf_export = [], header.columns, header.is_ecrf_export
-    for number, row in enumerate(rows):
-        for index, text in row.items():
-            column = columns[index]
-            read = _read_cached_cell if len(text) <= _LONGEST_CACHED_CELL else _read_cell
-            cell = read(column, text, number, is_ecrf_export)
-            if column.key in _REREAD_KEYS and not cell.text.isdecimal():
-                cell = _reread_cell(cell, header, conventions, row, index, warn)
-            if cell.text:
-                cells.append(cell)
-    cells.sort(key=_get_rank)
-    return cells
+class CellReader:
+    """Cleans the cells of one table. Types, journals, years and volumes recur, so it remembers short ones."""
 
+    def __init__(self, header: Header, conventions: Conventions) -> None:
+        self.header, self._conventions = header, conventions
+        self._known: defaultdict[int, dict[str, Cell]] = defaultdict(dict)  # by column and text
+        self._count = 0  # of the known cells
+        self._is_ranked = any(column.rank != USUAL for column in header.columns.values())
 
-def _read_cell(column: Column, text: str, row: int, is_ecrf_export: bool) -> Cell:
-    return Cell(column, clean_cell(column.key, text, is_ecrf_export=is_ecrf_export), row)
+    def read(self, rows: Iterable[dict[int, str]], warn: Warn) -> list[Cell]:
+        """Clean the cells of an entry's rows. Those whose columns are preferred come first."""
+        cells, known = [], self._known
+        for number, row in enumerate(rows):
+            for index, text in row.items():
+                cell = known[index].get(text) if len(text) <= _LONGEST_CACHED_CELL else None
+                if (cell := cell or self._read_cell(row, index, text, warn)).text:
+                    cells.append(Cell(cell.column, cell.text, number) if number else cell)
+        if self._is_ranked:
+            cells.sort(key=_get_rank)
+        if self._count > _MAX_CACHED_CELLS:
+            self._known, self._count = defaultdict(dict), 0
+        return cells
 
-
-_read_cached_cell = lru_cache(maxsize=1 << 12)(_read_cell)  # Types, journals, years and volumes recur.
+    def _read_cell(self, row: dict[int, str], index: int, text: str, warn: Warn) -> Cell:
+        column = self.header.columns[index]
+        cell = Cell(column, clean_cell(column.key, text, is_ecrf_export=self.header.is_ecrf_export))
+        if column.key in _REREAD_KEYS and not cell.text.isdecimal():
+            cell = _reread_cell(cell, self.header, self._conventions, row, index, warn)
+            if column.key not in NAME_KEYS:  # It may depend on its row, or need a warning.
+                return cell
+        if len(text) <= _LONGEST_CACHED_CELL:
+            self._known[index][text] = cell
+            self._count += 1
+        return cell
 
 
 def _reread_cell(
@@ -107,7 +121,7 @@ def _reread_cell(
         elif ordered != text:
             text = restore_number(column.key, ordered)
             column = column._replace(key="issued") if column.key == "month" else column
-    return cell if column is cell.column and text == cell.text else Cell(column, text, cell.row)
+    return cell if column is cell.column and text == cell.text else Cell(column, text)
 
 
 def find_cell(cells: list[Cell], key: str) -> Cell | None:
@@ -204,14 +218,14 @@ def _make_fields(cells: list[Cell], warn: Warn) -> list[Field]:
 def _find_key(column: Column, text: str) -> str:
     """Return the key of a cell's column, unless the text shows that it holds something else."""
     key = column.key
+    if key in ("volume", "issue", "page-first", "page-last"):
+        return "" if len(text) > _LONGEST_NUMBER else key
     if column.name.lower() == "source" and (
         is_database_name(text) or (key == "imprint" and not any(map(str.isdecimal, text)))
     ):
         return DATABASES
     if key == "title-short" and "(" in text and parse_study_label(text):
         return "study"
-    if key in ("volume", "issue", "page-first", "page-last") and len(text) > _LONGEST_NUMBER:
-        return ""
     return "" if key == "status" and not read_status(text, {}) else key  # not one such as "Included" or "To read"
 
 
