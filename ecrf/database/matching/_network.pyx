@@ -1,6 +1,8 @@
 """Evaluates the network of model.py, which gives the formula."""
 
+from cpython.dict cimport PyDict_GetItem, PyDict_Next
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
+from cpython.object cimport PyObject
 from libc.math cimport tanh
 
 
@@ -15,17 +17,11 @@ def evaluate(dict evidence not None, dict rows not None, const double[::1] weigh
     cdef double *inputs = <double *>PyMem_Calloc(height + width, sizeof(double))
     cdef double *sums
     cdef double odds
-    cdef dict findings, known
     if inputs == NULL:
         raise MemoryError
     try:
         inputs[0], sums = 1, inputs + height
-        for field, findings in evidence.items():
-            if (known := rows.get(field)) is not None:
-                for finding, value in findings.items():
-                    row = known.get(finding, 0)
-                    if 0 < row < height:
-                        inputs[row] += <double>value
+        add_findings(evidence, rows, inputs, height)
         for row in range(height):
             if inputs[row] != 0:
                 for k in range(width):
@@ -36,3 +32,23 @@ def evaluate(dict evidence not None, dict rows not None, const double[::1] weigh
         return odds
     finally:
         PyMem_Free(inputs)
+
+
+cdef int add_findings(dict evidence, dict rows, double *inputs, Py_ssize_t height) except -1:
+    """Add each finding's value to the input of its row. Under the limited API, `items` would be a call by name."""
+    cdef Py_ssize_t row, place, field_place = 0
+    cdef PyObject *key
+    cdef PyObject *value
+    cdef PyObject *found
+    cdef dict findings, known
+    while PyDict_Next(evidence, &field_place, &key, &value):
+        found = PyDict_GetItem(rows, <object>key)
+        if found == NULL:
+            continue
+        findings, known, place = <object>value, <object>found, 0
+        while PyDict_Next(findings, &place, &key, &value):
+            found = PyDict_GetItem(known, <object>key)
+            row = <object>found if found else 0
+            if 0 < row < height:
+                inputs[row] += <double><object>value
+    return 0

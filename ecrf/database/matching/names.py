@@ -3,10 +3,10 @@
 import math
 import re
 from functools import lru_cache
-from itertools import filterfalse, starmap
+from itertools import filterfalse, repeat, starmap
 from typing import Any, NamedTuple
 
-from rapidfuzz import fuzz, process
+from rapidfuzz import fuzz
 
 from ecrf.database.matching.base import PLACEHOLDERS, Findings, Matcher, plain_texts, strip_markup
 from ecrf.database.matching.lexicon import Code, look_up
@@ -35,14 +35,6 @@ class People(NamedTuple):
 
     names: tuple[str, ...]
     text: str  # their words, with a space on either side of each
-
-
-class _Roster(NamedTuple):
-    """The people of a list. Only lists that differ are taken apart so far."""
-
-    people: tuple[Person, ...]
-    families: frozenset[str]
-    text: str
 
 
 def _name_texts(value: Any) -> list[str]:
@@ -100,46 +92,79 @@ def _parse_person(name: str) -> Person:
     return Person(family, words, frozenset([word[0] for word in words if word != family]))
 
 
-@lru_cache(maxsize=1 << 10)
-def _make_roster(names: People) -> _Roster:
-    people = tuple(map(_parse_person, names.names))
-    return _Roster(people, frozenset([person.family for person in people]), names.text)
-
-
 def _first_family_name(value: Any) -> str:
     first = value[0] if type(value) is list and value else value
     family = fold(_split_given_family(first)[1])
     return "" if family in PLACEHOLDERS else family.rpartition(" ")[2]
 
 
-def _find_person(person: Person, others: _Roster, elsewhere: str) -> float:
-    """Return 1 if a person is among the others or in their record, 0.5 if that is doubtful, and otherwise 0."""
-    if person in others.people:
+@lru_cache(maxsize=1 << 10)
+def _find_people(names: People, others: People) -> tuple[list[float], list[tuple[int, str]]]:
+    """Score how surely each of a list is among the others, and list the family names that are worth seeking elsewhere.
+
+    Each of those comes with its position, and has a space on either side.
+    """
+    scores, sought = [], []
+    for name in names.names:
+        if name in others.names:
+            scores.append(1.0)
+            continue
+        person = _parse_person(name)
+        if (family := f" {person.family} ") in others.text:
+            scores.append(_compare_initials(person, others))
+            continue
+        if len(person.family) > 2:
+            sought.append((len(scores), family))
+        scores.append(_find_misspelt(person, others))
+    return scores, sought
+
+
+@lru_cache(maxsize=1 << 10)
+def _parse_people(names: People) -> tuple[tuple[Person, ...], tuple[str, ...]]:
+    """Return the people of a list, and their family names. Only lists that differ are taken apart so far."""
+    people = tuple(map(_parse_person, names.names))
+    return people, tuple([person.family for person in people])
+
+
+def _compare_initials(person: Person, others: People) -> float:
+    """Return 0.5 if all the others who have a person's family name have other initials, and otherwise 1."""
+    namesakes = [other.initials for other in _parse_people(others)[0] if other.family == person.family]
+    if not (person.initials and namesakes):
         return 1.0
-    family = person.family
-    if f" {family} " in others.text:
-        namesakes = [other.initials for other in others.people if other.family == family]
-        are_others = (
-            person.initials and namesakes and all(each and each.isdisjoint(person.initials) for each in namesakes)
-        )
-        return 0.5 if are_others else 1.0
-    if (len(family) > 2 and f" {family} " in elsewhere) or (len(family) > 4 and family in others.text.replace(" ", "")):
+    for initials in namesakes:
+        if not (initials and initials.isdisjoint(person.initials)):
+            return 1.0
+    return 0.5
+
+
+def _find_misspelt(person: Person, others: People) -> float:
+    """Return 1 if a person is among the others though the family name is not, 0.5 if that is doubtful, or else 0."""
+    family, (people, families) = person.family, _parse_people(others)
+    if len(family) > 4 and family in others.text.replace(" ", ""):
         return 1.0
-    # It may be misspelt, or have the given name taken for the family name.
-    if not others.families.isdisjoint(person.words):
+    if not set(person.words).isdisjoint(families):  # The given name was taken for the family name.
         return 1.0
-    closest = len(family) > 3 and process.extractOne(family, others.families, scorer=fuzz.ratio, score_cutoff=66)
-    if closest:
-        return 1.0 if closest[1] >= 78 else 0.5
-    for other in others.people:
+    if len(family) > 3 and (closest := max(map(fuzz.ratio, repeat(family), families))) >= 66:
+        return 1.0 if closest >= 78 else 0.5
+    for other in people:
         if family[0] in other.initials and other.family[0] in person.initials:
             return 0.5
     return 0.0
 
 
-def _are_plain_words(names: _Roster) -> bool:
+def _score_people(names: People, others: People, elsewhere: str) -> list[float]:
+    """Give each of a list 1 if it is among the others or in their record, 0.5 if that is doubtful, and otherwise 0."""
+    scores, sought = _find_people(names, others)
+    for position, family in sought:
+        if family in elsewhere:
+            scores = [*scores[:position], 1.0, *scores[position + 1 :]]
+    return scores
+
+
+@lru_cache(maxsize=1 << 10)
+def _are_plain_words(names: People) -> bool:
     """Return whether most family names are mere words, as in an organisation's name or a misread line."""
-    codes = [look_up(person.family) for person in names.people]
+    codes = list(map(look_up, _parse_people(names)[1]))
     return 2 * sum([bool(code & Code.FREQUENCY and not code & Code.NAME) for code in codes]) >= len(codes)
 
 
@@ -147,19 +172,17 @@ def compare_names(a: People, b: People, rest_of_a: str = "", rest_of_b: str = ""
     """Compare two lists of people. The other arguments are the records' titles and venues, folded and padded."""
     if a.text == b.text:
         return _rate_shared(len(a.names), len(a.names), 1.0, 1.0, 1.0)
-    return _compare_lists(a, b, rest_of_a, rest_of_b)
-
-
-@lru_cache(maxsize=1 << 10)
-def _compare_lists(first: People, second: People, rest_of_a: str, rest_of_b: str) -> Findings:
-    a, b = _make_roster(first), _make_roster(second)
-    found = [[_find_person(p, y, rest) for p in x.people] for x, y, rest in ((a, b, rest_of_b), (b, a, rest_of_a))]
-    least, most = sorted([sum(scores) / len(scores) for scores in found])
-    if most < 0.5 and max(map(max, found)) < 1:  # One doubtful name among several is chance.
-        is_doubtful = _are_plain_words(a) or _are_plain_words(b) or (max(a.text) < "\u0370") != (max(b.text) < "\u0370")
+    x, y = _score_people(a, b, rest_of_b), _score_people(b, a, rest_of_a)
+    least, most = sorted((sum(x) / len(x), sum(y) / len(y)))
+    if most < 0.5 and max(*x, *y) < 1:  # One doubtful name among several is chance.
+        is_doubtful = _are_plain_words(a) or _are_plain_words(b) or _is_latin(a) != _is_latin(b)
         return {"none in common, but one list may be misread or a body" if is_doubtful else "none in common": -1.0}
-    fewer, more = sorted(map(sum, found))
-    return _rate_shared(fewer, more, least, most, min(found[0][0], found[1][0]))
+    fewer, more = sorted((sum(x), sum(y)))
+    return _rate_shared(fewer, more, least, most, min(x[0], y[0]))
+
+
+def _is_latin(names: People) -> bool:
+    return names.text.isascii() or max(names.text) < "\u0370"
 
 
 @lru_cache(maxsize=1 << 10)

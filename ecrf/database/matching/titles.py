@@ -90,6 +90,16 @@ class Title(NamedTuple):
     is_translated: bool = False  # whether a database has marked it as a translation
 
 
+class _Gap(NamedTuple):
+    """A place at which two titles, `a` and `b`, differ."""
+
+    differences: Words  # the names of those that are found without looking at other fields
+    bounds: tuple[int, int, int, int]  # of the words that could not be paired off: a.words[i:j] and b.words[k:m]
+    is_inside: bool  # whether it is at no end of either
+    only_in_a: Words
+    only_in_b: Words
+
+
 def _texts(value: Any) -> list[str]:
     return [strip_markup(value)] if type(value) is str and value else list(map(strip_markup, plain_texts(value)))
 
@@ -155,20 +165,51 @@ def _find_gaps(a: Words, b: Words) -> Iterator[tuple[int, int, int, int]]:
         i, k = block.a + block.size, block.b + block.size
 
 
+@lru_cache(maxsize=1 << 10)
+def _align(a: Title, b: Title) -> tuple[_Gap, ...]:
+    """List the places at which two titles differ. Copies of two works meet many times, with other details each time."""
+    gaps = []
+    for i, j, k, m in _find_gaps(a.words, b.words):
+        # Words are paired off from each end of the gap that touches a shared word, or from both if they are few.
+        names: Words = ()
+        x, y = a.words[i:j], b.words[k:m]
+        if i or max(len(x), len(y)) < 3 or len(x) == len(y):
+            names, x, y = pair_words(x, y, from_end=False)
+            i, k = j - len(x), m - len(y)
+        if j < len(a.words) or max(len(x), len(y)) < 3:
+            tail, x, y = pair_words(x, y, from_end=True)
+            names, j, m = names + tail, i + len(x), k + len(y)
+        if any(word in b.words for word in _list_content(x)) and not {i, j} <= a.clause_ends:
+            names += ("the same words in another order" if sorted(a.words) == sorted(b.words) else "a word is moved",)
+        is_inside = i > 0 < k and j < len(a.words) and m < len(b.words)
+        gaps.append(_Gap(names, (i, j, k, m), is_inside, _drop_shared(x, b), _drop_shared(y, a)))
+    return tuple(gaps)
+
+
+def _drop_shared(words: Words, other: Title) -> Words:
+    """Drop the words that the other title has in some other place, or run into a word."""
+    shared = {word for word in _list_sought(words) if word in other.words}
+    if garbled := _join_garbled(other.words):
+        shared |= {w for w in _list_sought(words) if w in garbled and len(garbled) > len(w) + 6 and is_real(w)}
+    return tuple([word for word in words if word not in shared]) if shared else words
+
+
 def _drop_found(words: Words, other: Title, elsewhere: str) -> Words:
-    """Drop the words that the other record has somewhere: in its title, run into a word there, or in another field."""
+    """Drop the words that the other record has in another field, and unknown ones that it nearly has anywhere."""
+    found = [
+        word
+        for word in _list_sought(words)
+        if f" {word} " in elsewhere
+        or (
+            len(word) > 6 and not is_real(word) and fuzz.partial_ratio(word, other.letters + elsewhere, score_cutoff=86)
+        )
+    ]
+    return tuple([word for word in words if word not in found]) if found else words
 
-    def is_found(word: str) -> bool:
-        if len(word) < 3 or word in FUNCTION_WORDS:
-            return False
-        if word in other.words or f" {word} " in elsewhere:
-            return True
-        if is_real(word):
-            garbled = _join_garbled(other.words)
-            return word in garbled and len(garbled) > len(word) + 6
-        return len(word) > 6 and fuzz.partial_ratio(word, other.letters + elsewhere, score_cutoff=86) > 0
 
-    return tuple([word for word in words if not is_found(word)])
+@lru_cache(maxsize=1 << 10)
+def _list_sought(words: Words) -> Words:
+    return tuple([word for word in words if len(word) > 2 and word not in FUNCTION_WORDS])
 
 
 @lru_cache(maxsize=1 << 12)
@@ -243,6 +284,7 @@ def _rate_agreement(title: Title, shared: float, *, is_same: bool = False) -> Fi
     }
 
 
+@lru_cache(maxsize=1 << 10)
 def bound_titles(a: Title, b: Title) -> Findings:
     """Return findings that are at least as favourable as those of `compare_titles`, without aligning the words."""
     is_same = a.letters == b.letters
@@ -250,39 +292,40 @@ def bound_titles(a: Title, b: Title) -> Findings:
     return findings | {"one is within the other": float(a.letters in b.letters or b.letters in a.letters)}
 
 
-@lru_cache(maxsize=1 << 10)
 def compare_titles(a: Title, b: Title, rest_of_a: str = "", rest_of_b: str = "") -> Findings:
     """Compare two titles. `rest_of_a` and `rest_of_b` are the records' other fields, folded, and padded with spaces."""
-    if (len(a.words), a.words, rest_of_a) > (len(b.words), b.words, rest_of_b):
+    if a is not b and (len(a.words), a.words) > (len(b.words), b.words):
         a, b, rest_of_a, rest_of_b = b, a, rest_of_b, rest_of_a
     if a.letters == b.letters:
-        return _rate_agreement(a, sum(map(weigh_word, a.words)), is_same=True)
-    totals = [sum(map(weigh_word, title.words)) for title in (a, b)]
+        return _rate_equal(a)
     last = len(a.words) - 1
     if last > 3 and b.letters.startswith(a.letters) and a.words[last] != b.words[last] != b.words[-1]:
-        return {"one is cut in the middle of a word": -1.0} | _rate_agreement(a, totals[0])
+        return {"one is cut in the middle of a word": -1.0} | _rate_agreement(a, sum(map(weigh_word, a.words)))
+    lacking = [  # Inside a title, a word that the venue happens to have is no stray.
+        (_drop_found(x, b, "" if is_inside else rest_of_b), _drop_found(y, a, "" if is_inside else rest_of_a))
+        for _, _, is_inside, x, y in _align(a, b)
+    ]
+    return _rate_gaps(a, b, tuple(lacking))
+
+
+@lru_cache(maxsize=1 << 10)
+def _rate_equal(title: Title) -> Findings:
+    return _rate_agreement(title, sum(map(weigh_word, title.words)), is_same=True)
+
+
+@lru_cache(maxsize=1 << 10)
+def _rate_gaps(a: Title, b: Title, lacking: tuple[tuple[Words, Words], ...]) -> Findings:
+    """Return the findings on two titles. `lacking` has, for each gap, the words of each that the other record lacks."""
+    totals = [sum(map(weigh_word, title.words)) for title in (a, b)]
     findings: Findings = {}
-    names: list[str]
     missing, unaligned = [0.0, 0.0], 0.0  # the weight of each that the other record lacks, and of `a` that `b` does
-    for i, j, k, m in _find_gaps(a.words, b.words):
-        # Words are paired off from each end of the gap that touches a shared word, or from both if they are few.
-        names, x, y = [], a.words[i:j], b.words[k:m]
-        if i or max(len(x), len(y)) < 3 or len(x) == len(y):
-            head, x, y = pair_words(x, y, from_end=False)
-            names, i, k = [*head], j - len(x), m - len(y)
-        if j < len(a.words) or max(len(x), len(y)) < 3:
-            tail, x, y = pair_words(x, y, from_end=True)
-            names, j, m = [*names, *tail], i + len(x), k + len(y)
-        is_inside = i > 0 < k and j < len(a.words) and m < len(b.words)
-        if any(word in b.words for word in _list_content(x)) and not {i, j} <= a.clause_ends:
-            names.append("the same words in another order" if sorted(a.words) == sorted(b.words) else "a word is moved")
-        # Inside a title, a word that the venue happens to have is no stray.
-        p, q = _drop_found(x, b, "" if is_inside else rest_of_b), _drop_found(y, a, "" if is_inside else rest_of_a)
+    for (differences, (i, j, k, m), is_inside, _, _), (p, q) in zip(_align(a, b), lacking, strict=True):
+        names = list(differences)
         if p and q and (replacement := _name_replacement(p, q, is_inside=is_inside)):
             names.append(replacement)
         else:
             names += [_name_addition(*side) for side in ((a, i, j, p, b), (b, k, m, q, a)) if side[3]]
-        unaligned += sum([weigh_word(word) for word in x if word not in b.letters or word in p])
+        unaligned += sum([weigh_word(word) for word in a.words[i:j] if word not in b.letters or word in p])
         missing = [missing[0] + sum(map(weigh_word, p)), missing[1] + sum(map(weigh_word, q))]
         for name in names:
             if name != EQUAL:
