@@ -1,13 +1,16 @@
 """Measuring each line of a list by itself, without regard to its neighbours."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache, partial
+from itertools import compress, count, repeat
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ecrf.kinds.citation.in_text._scanning import Scanner
 from ecrf.kinds.citation.in_text.markers import LAST_NUMBERED, MARKER
-from ecrf.kinds.citation.in_text.shapes import Column, measure_shapes
+from ecrf.kinds.citation.in_text.shapes import Column, classify_character, measure_shapes
 from ecrf.kinds.citation.in_text.words import (
     DIVISION_WORDS,
     LINK_LABELS,
@@ -17,7 +20,7 @@ from ecrf.kinds.citation.in_text.words import (
     SECTION_WORDS,
 )
 from ecrf.text.composing import compose
-from ecrf.text.patterns import lazy
+from ecrf.text.patterns import Substrings, lazy
 
 LIST_HEADING, SECTION_HEADING, DIVISION_HEADING = 1, 2, 3
 PAGE_BREAK = 3  # the value of `Line.gap` where the space above a line says nothing, as at the top of a page
@@ -25,29 +28,14 @@ EDGE_PUNCTUATION = ".,:;()[]\"'“”‘’«»*_#"
 _MEASURED_CHARACTERS = 400  # at each end of a very long line
 _LINK_PREFIXES = ("http", "www.", "<http", "doi:", "DOI", "10.", "arXiv:")
 _LINK_LABEL = lazy("|".join(sorted(LINK_LABELS, key=lambda label: (-len(label), label))))
-_LINK_LABEL_STARTS = {label[:3] for label in LINK_LABELS}  # None is shorter.
+_LINK_STARTS = {start[:3].lower() for start in (*LINK_LABELS, *_LINK_PREFIXES)}  # None is shorter.
+_SCHOLAR = Substrings("cholar", "CHOLAR")
 _ADDRESS_PART = lazy(r"https?:|www\.|doi:|\b10\.\d|^[^/]*+/.*[\w.][/.-]\w|\.(?:pdf|html?|php|aspx?|org|com)\b")
 _CODE = lazy(r"\w[._-]\d|\d[._(-]\w|[^\W\d]\d")
 _NO_DATE = lazy(r"\b(?:n\. ?d\.|s\. ?[df]\.|o\. ?J\.|no date|[Ii]n [Pp]ress|[Ff]orthcoming|to appear|im Druck)")
-# The shipped models hold hashes of these names. An address is a URL or a DOI.
-_COLUMNS = (
-    "gap",  # as in `Line`
-    "indent",  # in spaces; a tab counts as four
-    "length",  # with the indent
-    "reach",  # the length of the first word, which decides whether it would have fitted on the line above
-    "marker",  # the form of the marker, which is its group in MARKER, or 0
-    "count",  # the marker's number, or 0
-    "heading",
-    "prose",  # the number of distinct PROSE_WORDS
-    "link",
-    "address",  # whether and how the line ends in an address
-    "solid",  # how much the line starts like the rest of an address
-    "margin",  # whether the line is short and has one of MARGIN_WORDS
-    "first",  # the vocabulary's ids of the first, second and last word
-    "second",
-    "last",
-    "print",  # a fingerprint, shared by lines that differ only in a page number
-)
+_NO_DATE_SIGNS = Substrings(".d.", ". d.", ".f.", ". f.", ".J.", ". J.", "no date", "ress", "coming", "appear", "Druck")
+_SCANNER = Scanner(classify_character, PROSE_WORDS)
+_CACHED_WORDS = 4096
 
 
 class Line(NamedTuple):
@@ -58,6 +46,9 @@ class Line(NamedTuple):
     gap: int  # the number of blank lines above it, up to 2; or PAGE_BREAK
 
 
+_make_line = partial(tuple.__new__, Line)  # twice as fast as the constructor
+
+
 def nonblank_lines(numbered: Iterable[tuple[int, str]]) -> Iterator[Line]:
     """Yield the lines that are not blank, each noting the blank lines or the form feed above it."""
     gap = PAGE_BREAK
@@ -65,7 +56,7 @@ def nonblank_lines(numbered: Iterable[tuple[int, str]]) -> Iterator[Line]:
         if "\f" in text:
             gap, text = PAGE_BREAK, text.lstrip("\f")
         if text.strip("\ufeff\u200b").strip():
-            yield Line(number, text, gap)
+            yield _make_line((number, text, gap))
             gap = 0
         elif gap < 2:
             gap += 1
@@ -87,7 +78,7 @@ def _classify_link(body: str) -> int:
     if body.startswith(_LINK_PREFIXES):
         return 1
     lower = body.lower().lstrip("[(| ")
-    if not (lower[:3] in _LINK_LABEL_STARTS and _LINK_LABEL.match(lower)) and "scholar" not in lower:
+    if not _LINK_LABEL.match(lower) and "scholar" not in lower:
         return 0
     other_letters = sum(map(str.isalpha, _LINK_LABEL.sub("", lower)))  # labels often come with no space between them
     return 2 if not other_letters else 3 * (2 * other_letters < sum(map(str.isalpha, lower)))
@@ -98,6 +89,7 @@ def _has_address_part(word: str) -> bool:
     return ("." in word[:-1] or ":" in word or "/" in word or "www" in word) and bool(_ADDRESS_PART.search(word))
 
 
+@lru_cache(_CACHED_WORDS)
 def _classify_address_end(word: str) -> int:
     """Classify a line's last word: 0 for no address, 1 for one that looks cut short, 2 if a stop ends it, else 3."""
     if not _has_address_part(word):
@@ -105,66 +97,89 @@ def _classify_address_end(word: str) -> int:
     return 1 if word[-1] in "/-_=:?&(" or "/" not in word.replace("//", "") else 2 if word[-1] == "." else 3
 
 
-def _classify_address_rest(words: list[str]) -> int:
-    """Score from 0 to 2 how much a line's first word looks like the rest of an address. Add 3 if it stands alone."""
-    word = words[0].rstrip(".,")
-    score = 0 if word.isalpha() else 1 + ("/" in word or _has_address_part(word) or bool(_CODE.search(word)))
-    return score + 3 * (len(words) == 1)
+@lru_cache(_CACHED_WORDS)
+def _classify_address_rest(word: str) -> int:
+    """Score from 0 to 2 how much a line's first word looks like the rest of an address."""
+    word = word.rstrip(".,")
+    return 0 if word.isalpha() else 1 + ("/" in word or _has_address_part(word) or bool(_CODE.search(word)))
+
+
+def _has_margin_word(body: str) -> bool:
+    return not MARGIN_WORDS.isdisjoint(body.lower().replace(":", " ").replace("[", " ").split())
+
+
+def _says_no_date(body: str) -> bool:
+    return _NO_DATE_SIGNS.occur_in(body) and bool(_NO_DATE.search(body))
+
+
+def _to_column(values: Iterable[int]) -> Column:
+    return np.fromiter(values, np.int64)
+
+
+def _measure_some(measure: Callable[[str], int], bodies: list[str], wanted: NDArray[np.bool_]) -> Column:
+    """Measure the wanted lines. The others get 0."""
+    column = np.zeros(len(bodies), np.int64)
+    column[wanted] = _to_column(map(measure, compress(bodies, wanted.tolist())))
+    return column
+
+
+def _number_words(words: list[str], vocabulary: Mapping[str, int]) -> Column:
+    look_up, bare = vocabulary.get, map(str.lower, map(str.strip, words, repeat(EDGE_PUNCTUATION)))
+    return _to_column([look_up(word) or look_up("-" + word[-3:], 0) for word in bare])
+
+
+def _measure_starts(lines: list[Line]) -> tuple[dict[str, Column], list[str]]:
+    """Measure the lines' indents, lengths and markers. Also return their bodies, which are what follows the marker."""
+    texts = list(map(compose, map(str.rstrip, [line.text for line in lines])))
+    bodies = list(map(str.lstrip, texts))
+    length = _to_column(map(len, bodies))
+    indent = _to_column(map(len, texts)) - length
+    for row in np.flatnonzero(indent).tolist():
+        indent[row] += 3 * texts[row].count("\t", 0, indent[row])
+    for row in np.flatnonzero(length > 2 * _MEASURED_CHARACTERS).tolist():
+        bodies[row] = bodies[row][:_MEASURED_CHARACTERS] + bodies[row][-_MEASURED_CHARACTERS:]
+    first_rows: dict[str, int] = {}
+    prints = _to_column(map(first_rows.setdefault, map(str.strip, bodies, repeat("0123456789 ")), count()))
+    forms, numbers, reaches = np.zeros((3, len(lines)), np.int64)
+    markers = list(map(MARKER.match, bodies))
+    for row, marker in zip(compress(count(), markers), filter(None, markers), strict=True):
+        forms[row] = form = marker.lastindex or 0
+        numbers[row] = int(marker[form]) if form <= LAST_NUMBERED else 0
+        reaches[row], bodies[row] = bodies[row].find(" "), bodies[row][marker.end() :]
+    columns = {
+        "gap": _to_column([line.gap for line in lines]),
+        "indent": indent,  # in spaces; a tab counts as four
+        "length": length + indent,
+        "marker": forms,  # its group in MARKER, or 0
+        "count": numbers,  # the marker's number, or 0
+        "reach": reaches,  # the length of the first word, which decides whether it would have fitted on the line above
+        "print": prints,  # a fingerprint, shared by lines that differ only in a page number
+    }
+    return columns, bodies
 
 
 def measure_lines(lines: list[Line], vocabulary: Mapping[str, int]) -> dict[str, Column]:
-    """Measure the lines, giving the columns in `_COLUMNS` and those of `shapes.measure_shapes`.
+    """Measure the lines. The shipped models hold hashes of the columns' names. An address is a URL or a DOI.
 
     `vocabulary` numbers common words, and common word endings written as "-ing", from 1.
     """
-    rows, bodies = [], []
-    fingerprints: dict[str, int] = {}
-    look_up = vocabulary.get
-
-    def word_id(word: str) -> int:
-        word = word.strip(EDGE_PUNCTUATION).lower()
-        return look_up(word) or look_up("-" + word[-3:], 0)
-
-    for _, text, gap in lines:
-        text = compose(text.rstrip())
-        body = text.lstrip()
-        indent = len(text) - len(body)
-        length = len(body)
-        if indent:
-            indent += 3 * text.count("\t", 0, indent)
-        if length > 2 * _MEASURED_CHARACTERS:
-            body = body[:_MEASURED_CHARACTERS] + body[-_MEASURED_CHARACTERS:]
-        form = count = 0
-        with_marker = body
-        if marker := MARKER.match(body):
-            form = marker.lastindex or 0
-            count = int(marker[form]) if form <= LAST_NUMBERED else 0
-            body = body[marker.end() :]
-        words = body.split() or [""]
-        bodies.append(body.replace("\n", " "))
-        rows.append(
-            (
-                gap,
-                indent,
-                length + indent,
-                len(words[0]) if not form else with_marker.find(" "),
-                form,
-                count,
-                _classify_heading(body) if length < 70 else 0,
-                len(PROSE_WORDS.intersection(words)),
-                _classify_link(body),
-                _classify_address_end(words[-1]),
-                _classify_address_rest(words),
-                length < 100 and not MARGIN_WORDS.isdisjoint(body.lower().replace(":", " ").replace("[", " ").split()),
-                word_id(words[0]),
-                word_id(words[1]) if len(words) > 1 else 0,
-                word_id(words[-1]),
-                fingerprints.setdefault(with_marker.strip("0123456789 "), len(fingerprints)),
-            )
-        )
-    table = np.fromiter(chain.from_iterable(rows), np.int64).reshape(-1, len(_COLUMNS))
-    columns = dict(zip(_COLUMNS, table.T.copy(), strict=True)) | measure_shapes(bodies)
+    columns, bodies = _measure_starts(lines)
+    scanned = _SCANNER.read("\n".join([*map(str.replace, bodies, repeat("\n"), repeat(" ")), ""]))
+    firsts, seconds, lasts, prose = scanned.cut_words()
+    length, is_one_word = columns["length"] - columns["indent"], _to_column(map(len, seconds)) == 0
+    may_link = [body.lstrip("[(| ")[:3].lower() in _LINK_STARTS or _SCHOLAR.occur_in(body) for body in bodies]
+    columns |= measure_shapes(scanned)
     # "n.d." and "in press" count as dates.
-    for index in np.flatnonzero(columns["dated"] == 0).tolist():
-        columns["dated"][index] = bool(_NO_DATE.search(bodies[index]))
-    return columns
+    columns["dated"] |= _measure_some(_says_no_date, bodies, columns["dated"] == 0)
+    return columns | {
+        "reach": np.where(columns["marker"], columns["reach"], _to_column(map(len, firsts))),
+        "heading": _measure_some(_classify_heading, bodies, length < 70),
+        "margin": _measure_some(_has_margin_word, bodies, length < 100),
+        "link": _measure_some(_classify_link, bodies, np.array(may_link, bool)),
+        "prose": prose,  # the number of distinct PROSE_WORDS
+        "address": _to_column(map(_classify_address_end, lasts)),
+        "solid": _to_column(map(_classify_address_rest, firsts)) + 3 * is_one_word,
+        "first": _number_words(firsts, vocabulary),
+        "second": _number_words(seconds, vocabulary) * ~is_one_word,
+        "last": _number_words(lasts, vocabulary),
+    }

@@ -1,15 +1,16 @@
 """Measuring the shapes of the words, numbers and punctuation in many lines at once, with array operations."""
 
 import unicodedata
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ecrf.kinds.citation.in_text._scanning import Lines
+
 Column = NDArray[np.int64]  # one integer for each line
 
 # A token is a series of letters, of digits or of one class of punctuation. Its shape is a number below SHAPES, which
-# takes five bits. It is the class of its first character, unless one of the finer shapes below applies.
+# takes five bits. It is the class of its first character, unless `_scanning` finds one of the finer shapes below.
 NOTHING, SPACE, BREAK, LOWER, UPPER, CASELESS, HAN, DIGIT, SYMBOL = range(9)
 _PUNCTUATION = [
     ".。．।",
@@ -32,8 +33,7 @@ INITIAL, INITIALS, CAPITALS, LETTER, YEAR, LONG_NUMBER, RULE, SHAPES = range(25,
 _HEAD, _TAIL = 8, 5  # the number of tokens that describe a line's start, and its end
 
 
-@lru_cache(maxsize=1 << 14)
-def _classify_character(code: int) -> int:
+def classify_character(code: int) -> int:
     character = chr(code)
     for character_class, members in enumerate(_PUNCTUATION, STOP):
         if character in members:
@@ -48,34 +48,6 @@ def _classify_character(code: int) -> int:
     )
 
 
-_ASCII_CLASSES = np.array([_classify_character(code) for code in range(128)], np.uint8)
-
-
-def _tokenise(text: str) -> tuple[NDArray[np.uint8], Column]:
-    """Return each token's shape, and its first two characters packed into a number that sorts alphabetically."""
-    codes = np.frombuffer((text + "    ").encode("utf-32-le", "replace"), np.uint32)
-    classes = _ASCII_CLASSES.take(codes, mode="clip")
-    non_ascii = np.flatnonzero(codes > 127)
-    distinct, inverse = np.unique(codes[non_ascii], return_inverse=True)
-    classes[non_ascii] = np.array([_classify_character(code) for code in distinct.tolist()], np.uint8)[inverse]
-    merged = classes - ((classes == UPPER) + (classes == CASELESS) * np.uint8(2))  # letters of any case count as LOWER
-    edges = np.flatnonzero(np.r_[True, (merged[1:] != merged[:-1]) | (merged[1:] == BREAK)])
-    visible = np.flatnonzero(classes[edges] != SPACE)
-    starts, ends = edges[visible], edges[visible + 1]
-    shapes, lengths = classes[starts], ends - starts
-
-    capitals = np.flatnonzero((shapes == UPPER) & (classes[ends - 1] == UPPER))
-    shapes[capitals] = np.array([0, INITIAL, INITIALS, INITIALS, CAPITALS], np.uint8).take(
-        lengths[capitals], mode="clip"
-    )
-    shapes[(shapes == LOWER) & (lengths == 1)] = LETTER
-    shapes[((shapes == HYPHEN) | (shapes == DASH)) & (lengths > 1)] = RULE
-    numbers = np.flatnonzero((shapes == DIGIT) & (lengths > 3))
-    century = (codes[starts[numbers]] & 15) * 10 + (codes[starts[numbers] + 1] & 15)
-    shapes[numbers] = np.where((lengths[numbers] == 4) & (century >= 17) & (century <= 20), YEAR, LONG_NUMBER)
-    return shapes, (codes[starts] | 32).astype(np.int64) << 21 | (codes[starts + 1] | 32)
-
-
 def _find_turns(shapes: NDArray[np.uint8]) -> Column:
     """Return the positions of the marks at which one reference seems to end and the names of another to begin."""
     marks = np.flatnonzero((shapes[:-4] == STOP) | (shapes[:-4] == SEMICOLON))
@@ -88,19 +60,19 @@ def _find_turns(shapes: NDArray[np.uint8]) -> Column:
     return turns
 
 
-def measure_shapes(lines: list[str]) -> dict[str, Column]:
-    """Compute columns that describe how each line starts and ends, and what it holds. No line may contain a line feed.
+def measure_shapes(lines: Lines) -> dict[str, Column]:
+    """Compute columns that describe how each line starts and ends, and what it holds.
 
     "head3" packs the shapes of the first three tokens, and "tail2" those of the last two. "around_year" has the shapes
     on both sides of the first year, and "year_place" says where it stands. "turns" counts the places inside the line
     where a new reference may start, and "last_turn" tells whether a year follows the last of them. Most others are
     capped counts or shares.
     """
-    shapes, sort_keys = _tokenise("\n".join(lines) + "\n")
+    shapes, offsets, counts = lines.cut_tokens()
     ends = np.flatnonzero(shapes == BREAK)
-    starts = np.r_[0, ends[:-1] + 1]
+    starts = np.append(0, ends[:-1] + 1)
     sizes = ends - starts
-    rows = np.arange(len(lines))
+    rows = np.arange(len(ends))
     # A position past either end of a line is moved onto the BREAK token there.
     head_positions = np.minimum(starts + np.arange(_HEAD)[:, None], ends)  # [_HEAD][lines]
     head = shapes[head_positions].astype(np.int64)
@@ -110,18 +82,24 @@ def measure_shapes(lines: list[str]) -> dict[str, Column]:
         packed = np.cumsum(side << (5 * np.arange(len(side)))[:, None], axis=0)
         columns |= {f"{name}{size}": column for size, column in enumerate(packed, 1)}
 
-    line_of_token = np.repeat(rows, sizes + 1)
-    counts = np.bincount(line_of_token * SHAPES + shapes, minlength=len(lines) * SHAPES).reshape(-1, SHAPES).T
-    years = np.r_[np.flatnonzero(shapes == YEAR), len(shapes)]
+    years = np.append(np.flatnonzero(shapes == YEAR), len(shapes))
     dated = counts[YEAR] > 0
     year = np.where(dated, years[np.searchsorted(years, starts)], ends)
     around_year = shapes[np.maximum(year - 1, 0)].astype(np.int64) * SHAPES + shapes.take(year + 1, mode="clip")
     words = counts[LOWER] + counts[UPPER] + counts[CAPITALS] + counts[CASELESS]
     names = np.cumsum((head == UPPER) | (head == CAPITALS), axis=0)
     turns = _find_turns(shapes)
-    last_turn = np.r_[-1, turns][np.searchsorted(turns, ends)]
+    turns_so_far = np.searchsorted(turns, ends)
+    last_turn = np.append(-1, turns)[turns_so_far]
+
+    def pack_name(number: int) -> Column:
+        """Pack the first two characters of each line's first or second name into a number that sorts as they do."""
+        at = offsets[head_positions[np.argmax(names == number, axis=0), rows]]
+        packed: Column = (lines.codes[at] | 32).astype(np.int64) << 21 | (lines.codes[at + 1] | 32)
+        return packed
+
     return columns | {
-        "turns": np.minimum(np.bincount(line_of_token[turns], minlength=len(lines)), 2),
+        "turns": np.minimum(np.diff(turns_so_far, prepend=0), 2),
         "last_turn": (last_turn >= starts) * (1 + (years[np.searchsorted(years, last_turn)] < ends)),
         "years": np.minimum(counts[YEAR], 2),
         "dated": dated.astype(np.int64),
@@ -138,6 +116,6 @@ def measure_shapes(lines: list[str]) -> dict[str, Column]:
         "punctuation": np.minimum(12 * counts[STOP : SLASH + 1].sum(axis=0) // np.maximum(sizes, 1), 5),
         "script": (counts[HAN] > 0) + 2 * (counts[CASELESS] > 0),
         # A list is sorted by its first capitalised word or, where given names come first, by its second.
-        "first_name": sort_keys[head_positions[np.argmax(names == 1, axis=0), rows]],
-        "second_name": sort_keys[head_positions[np.argmax(names == 2, axis=0), rows]],
+        "first_name": pack_name(1),
+        "second_name": pack_name(2),
     }
