@@ -14,7 +14,7 @@ from ecrf import Example
 from ecrf.crf import Chain, train_chain
 from ecrf.errors import EcrfWarning
 from ecrf.kinds.citation.in_text import model, split_list
-from ecrf.kinds.citation.in_text.features import LINE_TEMPLATES, add_context, hash_features
+from ecrf.kinds.citation.in_text.features import CONVENTION_TEMPLATES, LINE_TEMPLATES, add_context, hash_features
 from ecrf.kinds.citation.in_text.lines import EDGE_PUNCTUATION, measure_lines, nonblank_lines
 from ecrf.kinds.citation.in_text.markers import strip_back_links
 from ecrf.kinds.citation.in_text.shapes import Column
@@ -82,6 +82,7 @@ def train(layouts: Layouts, count: int, vocabulary: dict[str, int]) -> model.Lin
 def _train_chain(layouts: Layouts, count: int, vocabulary: dict[str, int], draft: Chain | None) -> Chain:
     """Train the draft chain or, given `draft`, the revision chain, which learns from drafts of fresh lists."""
     keys, labels = [], []
+    weights = None if draft is None else model.join_weights(draft)
     while len(keys) < count:
         marked = layouts.draw()[1]
         lines = list(nonblank_lines(enumerate((text for text, _ in marked), 1)))
@@ -90,12 +91,12 @@ def _train_chain(layouts: Layouts, count: int, vocabulary: dict[str, int], draft
         measured = measure_lines(lines, vocabulary)
         roles = [marked[line.number - 1][1] for line in lines]
         gold = gold_labels(roles, measured["dated"])
-        if draft is None:
+        if draft is None or weights is None:
             keys.append(hash_features(add_context(measured), LINE_TEMPLATES))
             labels.append(gold)
         else:
-            kept, rows = model.build_revision_keys(draft, measured)
-            keys.append(rows)
+            kept, columns, _ = model.draft_lines(draft, weights, measured)
+            keys.append(hash_features(columns, f"{LINE_TEMPLATES}, {CONVENTION_TEMPLATES}"))
             labels.append(gold[kept])
     sequences = model.build_sequences(np.vstack(keys), [0, *accumulate(map(len, keys))])
     return train_chain(

@@ -53,7 +53,7 @@ cdef class Scanner:
             raise ValueError("there are too many words to count")
         for word in counted_words:
             key = 0
-            for code in map(ord, word):
+            for code in np.frombuffer(word.encode("utf-32-le"), "<u4").tolist():
                 key = mix(key, code)
             self.counted[self.find_slot(key)] = key
 

@@ -14,8 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecrf.crf import hash_strings
-from ecrf.extraction.features._windows import Parts, Windows
+from ecrf.extraction.features._tables import Numbering
 from ecrf.kinds.citation.in_text import shapes
+from ecrf.kinds.citation.in_text._templates import Templates, bucket, sum_nearby
 from ecrf.kinds.citation.in_text.lines import LIST_HEADING, PAGE_BREAK, SECTION_HEADING
 from ecrf.kinds.citation.in_text.markers import BARE, DOTTED, LAST_NUMBERED
 from ecrf.kinds.citation.in_text.shapes import Column
@@ -87,11 +88,6 @@ CONVENTION_TEMPLATES = (
 
 _RADIUS = 8  # the number of lines on each side of a line that count as nearby
 _SEGMENT_LINES = 200  # the most consecutive lines that are assumed to follow the same conventions
-_MULTIPLIER = 0x9E3779B97F4A7C15
-
-
-def _bucket(values: NDArray[np.generic], *edges: float) -> Column:
-    return np.array(edges).searchsorted(values, "right")
 
 
 def _shift(column: Column, offset: int) -> Column:
@@ -104,24 +100,19 @@ def _shift(column: Column, offset: int) -> Column:
     return shifted
 
 
-def _look_up_column(columns: dict[str, Column], name: str) -> Column:
-    """Return the named column, shifted by one line for each "<" or ">" at the end of the name."""
-    stem = name.rstrip("<>")
-    return (
-        columns[name]
-        if stem == name
-        else _shift(columns[stem], name.count(">", len(stem)) - name.count("<", len(stem)))
-    )
+def _parse_part(part: str) -> tuple[str, int]:
+    """Return a column's name, and the offset that the "<" or ">" signs after it give."""
+    return part.rstrip("<>"), part.count(">") - part.count("<")
 
 
 def _sum_nearby(values: Column | Mask) -> Column:
     """Sum the values over each line and the lines nearby."""
-    return np.convolve(values, np.ones(2 * _RADIUS + 1, np.int64))[_RADIUS:-_RADIUS]
+    return sum_nearby(values, _RADIUS)
 
 
 def _share_nearby(flags: Mask, among: Mask) -> Column:
     """Bucket the share of the nearby lines in `among` that have the flag: from 0 for none to 5 for all."""
-    return _bucket(_sum_nearby(flags & among) / np.maximum(_sum_nearby(among), 1), 0.01, 0.25, 0.55, 0.8, 0.99)
+    return bucket(_sum_nearby(flags & among) / np.maximum(_sum_nearby(among), 1), 0.01, 0.25, 0.55, 0.8, 0.99)
 
 
 def _find_nearest(flags: Mask) -> tuple[Column, Column]:
@@ -156,12 +147,12 @@ def _measure_numbering(marker: Column, count: Column) -> dict[str, Column]:
     above, below = _find_nearest(trusted)
     return {
         "sequence": linked[0] + 2 * linked[1] + 4 * (count == 1),
-        "spacing": _bucket(distances.min(axis=0), 2, 8, 16, 120),
-        "count_size": _bucket(count, 1, 2, 10, 100, 1000, 1800, 2100),
+        "spacing": bucket(distances.min(axis=0), 2, 8, 16, 120),
+        "count_size": bucket(count, 1, 2, 10, 100, 1000, 1800, 2100),
         "same_marker": same_marker,
         "marked": trusted + 2 * (marker > 0),
-        "marked_above": (above >= 0) * (1 + _bucket(rows - above, 2, 4, 7, 14)),
-        "marked_below": (below >= 0) * (1 + _bucket(below - rows, 2, 7, 14)),
+        "marked_above": (above >= 0) * (1 + bucket(rows - above, 2, 4, 7, 14)),
+        "marked_below": (below >= 0) * (1 + bucket(below - rows, 2, 7, 14)),
         "marked_share": _share_nearby(trusted, rows >= 0),
         "between": ~trusted * (above >= 0) * np.where(below < 0, 1, 2 + (count[below] - count[above] == 1)),
     }
@@ -181,12 +172,12 @@ def _measure_wrapping(length: Column, first_word_length: Column) -> dict[str, Co
     full = (np.abs(nearby - width[:, None]) <= 0.13 * width[:, None]).sum(axis=1) - 1
     slack = (width - length - _shift(first_word_length, 1) - 1) / width
     return {
-        "width": _bucket(width, 35, 60, 85, 110, 140, 200),
-        "wrapped": _bucket(full / np.maximum((nearby > 0).sum(axis=1) - 1, 1), 0.01, 0.2, 0.35, 0.5, 0.7),
-        "fill": _bucket(length / width, 0.25, 0.5, 0.7, 0.82, 0.92, 1.1),
-        "slack": _bucket(slack, -0.2, -0.05, 0, 0.05, 0.11, 0.2, 0.4),
+        "width": bucket(width, 35, 60, 85, 110, 140, 200),
+        "wrapped": bucket(full / np.maximum((nearby > 0).sum(axis=1) - 1, 1), 0.01, 0.2, 0.35, 0.5, 0.7),
+        "fill": bucket(length / width, 0.25, 0.5, 0.7, 0.82, 0.92, 1.1),
+        "slack": bucket(slack, -0.2, -0.05, 0, 0.05, 0.11, 0.2, 0.4),
         "full_share": _share_nearby(slack < 0.15, np.arange(size) < size - 1),
-        "size": _bucket(length, 6, 15, 30, 50, 70, 90, 115, 150, 250),
+        "size": bucket(length, 6, 15, 30, 50, 70, 90, 115, 150, 250),
     }
 
 
@@ -219,10 +210,10 @@ def add_context(measured: dict[str, Column]) -> dict[str, Column]:
         "heading_ahead": _find_nearest(heading == LIST_HEADING)[1] >= 0,
         "gaps": _share_nearby(gap > 0, gap != PAGE_BREAK),
         "step": step + 1,
-        "depth": _bucket(indent, 1, 3, 9, 16),
+        "depth": bucket(indent, 1, 3, 9, 16),
         "indented": indented,
         "indents": _share_nearby(indented, all_lines),
-        "hanging": (_sum_nearby(indented) > 0) * (1 + _bucket(hanging, -0.4, -0.1, 0.1, 0.4)),
+        "hanging": (_sum_nearby(indented) > 0) * (1 + bucket(hanging, -0.4, -0.1, 0.1, 0.4)),
         "dated_share": _share_nearby(measured["dated"] > 0, all_lines),
         "turn_share": _share_nearby(measured["turns"] > 0, all_lines),
         "closed_share": _share_nearby(closed, all_lines),
@@ -253,13 +244,14 @@ def measure_conventions(columns: dict[str, Column], opens: Mask, continues: Mask
 
     all_opening, all_continuing = count_others(segment, opens), count_others(segment, continues)
     conventions = {  # "single" is low where nearly every reference takes a single line
-        "single": _bucket((all_continuing + 0.1) / (all_opening + all_continuing + 1), 0.015, 0.06, 0.15, 0.3, 0.5)
+        "single": bucket((all_continuing + 0.1) / (all_opening + all_continuing + 1), 0.015, 0.06, 0.15, 0.3, 0.5)
     }
-    for name in _CONVENTION_COLUMNS:
-        groups = np.unique(_look_up_column(columns, name) * (size + 1) + segment, return_inverse=True)[1]
-        opening = _bucket(count_others(groups, opens) / np.maximum(all_opening, 1), 0.001, 0.2, 0.6, 0.9)
-        continuing = _bucket(count_others(groups, continues) / np.maximum(all_continuing, 1), 0.001, 0.2, 0.7)
-        conventions[f"like_{name.rstrip('<')}"] = (opening * 4 + continuing) * 2 + (all_opening > 3)
+    for name, offset in map(_parse_part, _CONVENTION_COLUMNS):
+        values = _shift(columns[name], offset) if offset else columns[name]
+        groups, _ = Numbering().add((values * (size + 1) + segment).view(np.uint64))
+        opening = bucket(count_others(groups, opens) / np.maximum(all_opening, 1), 0.001, 0.2, 0.6, 0.9)
+        continuing = bucket(count_others(groups, continues) / np.maximum(all_continuing, 1), 0.001, 0.2, 0.7)
+        conventions[f"like_{name}"] = (opening * 4 + continuing) * 2 + (all_opening > 3)
     # Whether the list is sorted by its first or second name, and whether a reference opening here would be in order.
     above, below = _find_nearest(opens)
     for name in ("first", "second"):
@@ -267,25 +259,20 @@ def measure_conventions(columns: dict[str, Column], opens: Mask, continues: Mask
         after, before = (above < 0) | (order[above] <= order), (below < 0) | (order <= order[below])
         pairs = opens & (above >= 0)
         conventions[f"{name}_order"] = after + 2 * before + 4 * (order[above] <= order[below])
-        conventions[f"{name}_sorted"] = _bucket(
+        conventions[f"{name}_sorted"] = bucket(
             count_others(segment, pairs & after) / (count_others(segment, pairs) + 1), 0.65, 0.8
         )
     return conventions
 
 
 @cache
-def _parse_templates(templates: str) -> tuple[list[str], Windows]:
-    """Return the names of the columns that the templates use, and the templates compiled as windows over them."""
+def compile_templates(templates: str) -> Templates:
+    """Compile a text of templates. Each text is compiled only once."""
     parts = [template.split() for template in templates.split(",")]
-    numbers = {name: number for number, name in enumerate(sorted({name for part in parts for name in part}))}
-    salts = hash_strings([" ".join(part) for part in parts])
-    return list(numbers), Windows(salts, [[numbers[name] for name in part] for part in parts])
+    seeds = hash_strings([" ".join(each) for each in parts])
+    return Templates(seeds, [list(map(_parse_part, each)) for each in parts])
 
 
 def hash_features(columns: dict[str, Column], templates: str) -> NDArray[np.uint64]:
     """Return the key of each template on each line, with shape [lines][templates]."""
-    names, windows = _parse_templates(templates)
-    values = Parts(
-        [(_look_up_column(columns, name), 0) for name in names], np.array([0, len(columns["gap"])], np.int64)
-    )
-    return windows.polynomials(values, _MULTIPLIER)
+    return compile_templates(templates).hash(columns)

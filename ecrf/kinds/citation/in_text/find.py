@@ -3,10 +3,11 @@
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, count, islice, repeat
 
 from ecrf.datatypes import Block
 from ecrf.errors import EcrfWarning, LimitError
+from ecrf.extraction.columnar import make_many
 from ecrf.extraction.stated import ListedBlock
 from ecrf.kinds.citation.in_text.lines import Line, nonblank_lines
 from ecrf.kinds.citation.in_text.markers import strip_back_links
@@ -20,6 +21,8 @@ _CONTEXT_LINES = 30  # lines at each end of a window that serve only as context
 _MAX_HELD_CHARACTERS = 2_000_000  # of the text that is held back until the first reference is found
 _MAX_RANGES = 8  # of line numbers, in the warning
 
+_Labelled = tuple[list[Line], list[int]]  # some lines, and their labels
+
 
 def split_list(lines: Iterable[str], source: str | None = None) -> Iterator[Block]:
     """Yield a block for each reference of a pasted list, lazily and in order. `lines` have no line ends.
@@ -32,11 +35,11 @@ def split_list(lines: Iterable[str], source: str | None = None) -> Iterator[Bloc
     if len(first_lines) < 2:
         yield from (ListedBlock(strip_back_links(line.text.strip()), source) for line in first_lines)
         return
-    set_aside = _SetAsideLines()
-    for number, text in enumerate(
-        _join_references(_keep_all_unless_list(label_lines(chain(first_lines, nonblank))), set_aside), 1
-    ):
-        yield ListedBlock(strip_back_links(text), source, number)
+    set_aside, numbers = _SetAsideLines(), count(1)
+    for texts in _join_references(_keep_all_unless_list(_label_windows(chain(first_lines, nonblank))), set_aside):
+        yield from make_many(
+            ListedBlock, len(texts), text=map(strip_back_links, texts), source=repeat(source), number=numbers
+        )
     if set_aside.count:
         warnings.warn(f"{source}: {set_aside}" if source else str(set_aside), EcrfWarning, stacklevel=2)
 
@@ -52,7 +55,13 @@ def _check_lengths(lines: Iterable[Line], source: str | None) -> Iterator[Line]:
 
 
 def label_lines(lines: Iterable[Line]) -> Iterator[tuple[Line, int]]:
-    """Yield each line with its label from the line model.
+    """Yield each line with its label from the line model."""
+    for window, labels in _label_windows(lines):
+        yield from zip(window, labels, strict=True)
+
+
+def _label_windows(lines: Iterable[Line]) -> Iterator[_Labelled]:
+    """Yield the lines in batches, with their labels.
 
     Lines are labelled in overlapping windows, and each takes its label from a window that has context on both sides.
     """
@@ -63,30 +72,28 @@ def label_lines(lines: Iterable[Line]) -> Iterator[tuple[Line, int]]:
         window.append(line)
         characters += len(line.text)
         if len(window) >= _WINDOW_LINES or (characters > _WINDOW_CHARACTERS and len(window) > 3 * _CONTEXT_LINES):
-            yield from zip(
-                window[done:-_CONTEXT_LINES], model.label(window)[done:-_CONTEXT_LINES].tolist(), strict=True
-            )
+            yield window[done:-_CONTEXT_LINES], model.label(window)[done:-_CONTEXT_LINES].tolist()
             window, done, characters = window[-2 * _CONTEXT_LINES :], _CONTEXT_LINES, 0
-    yield from zip(window[done:], model.label(window)[done:].tolist(), strict=True)
+    yield window[done:], model.label(window)[done:].tolist()
 
 
-def _keep_all_unless_list(labelled: Iterator[tuple[Line, int]]) -> Iterator[tuple[Line, int]]:
+def _keep_all_unless_list(batches: Iterator[_Labelled]) -> Iterator[_Labelled]:
     """Pass labelled lines through, but relabel them all as strays if there is no reference, so that none is lost.
 
     Lines are held back until the first reference is seen, or until they take too much memory.
     """
-    held: list[tuple[Line, int]] = []
+    held: list[_Labelled] = []
     characters = 0
-    for line, label in labelled:
-        if label < STRAY:
-            yield from chain(held, [(line, label)], labelled)
+    for lines, labels in batches:
+        held.append((lines, labels))
+        if min(labels) < STRAY:
+            yield from chain(held, batches)
             return
-        held.append((line, label))
-        characters += len(line.text) + 40  # a short line costs more memory than its text
+        characters += sum(len(line.text) + 40 for line in lines)  # a short line costs more memory than its text
         if characters > _MAX_HELD_CHARACTERS:
-            yield from ((line, STRAY) for line, _ in held)
+            yield from ((lines, [STRAY] * len(lines)) for lines, _ in held)
             held, characters = [], 0
-    yield from ((line, STRAY) for line, _ in held)
+    yield from ((lines, [STRAY] * len(lines)) for lines, _ in held)
 
 
 @dataclass(slots=True)
@@ -117,21 +124,26 @@ class _SetAsideLines:
         )
 
 
-def _join_references(labelled: Iterable[tuple[Line, int]], set_aside: _SetAsideLines) -> Iterator[str]:
-    """Yield the text of each reference or stray line, and tally the other lines. Furniture does not end a reference."""
+def _join_references(batches: Iterable[_Labelled], set_aside: _SetAsideLines) -> Iterator[list[str]]:
+    """Yield the texts of the references and stray lines in batches, and tally the other lines.
+
+    Furniture does not end a reference.
+    """
     parts: list[str] = []
-    size = 0
-    previous_label = 0
-    for line, label in labelled:
-        continues = MIDDLE <= label < STRAY and size + len(line.text) <= MAX_BLOCK_CHARACTERS
-        if parts and not continues and label != FURNITURE:
-            yield "\n".join(parts).strip()
-            parts, size = [], 0
-        if label > STRAY:
-            set_aside.add(line.number, extends_range=previous_label > STRAY)
-        else:
-            parts.append(line.text)
-            size += len(line.text) + 1
-        previous_label = label
+    size = previous_label = 0
+    for lines, labels in batches:
+        texts = []
+        for line, label in zip(lines, labels, strict=True):
+            continues = MIDDLE <= label < STRAY and size + len(line.text) <= MAX_BLOCK_CHARACTERS
+            if parts and not continues and label != FURNITURE:
+                texts.append("\n".join(parts).strip())
+                parts, size = [], 0
+            if label > STRAY:
+                set_aside.add(line.number, extends_range=previous_label > STRAY)
+            else:
+                parts.append(line.text)
+                size += len(line.text) + 1
+            previous_label = label
+        yield texts
     if parts:
-        yield "\n".join(parts).strip()
+        yield ["\n".join(parts).strip()]

@@ -6,7 +6,6 @@ begin and end, and whether they are sorted.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -15,11 +14,13 @@ from numpy.typing import NDArray
 
 from ecrf.crf import Chain, Sequences
 from ecrf.crf.model_file import read_model, write_model
+from ecrf.extraction.features._tables import Numbering
+from ecrf.kinds.citation.in_text._templates import WeightRows
 from ecrf.kinds.citation.in_text.features import (
     CONVENTION_TEMPLATES,
     LINE_TEMPLATES,
     add_context,
-    hash_features,
+    compile_templates,
     measure_conventions,
 )
 from ecrf.kinds.citation.in_text.lines import PAGE_BREAK, Line, measure_lines
@@ -45,6 +46,7 @@ LABELS = (
 ONLY, FIRST, MIDDLE, LAST, RUN_ON, STRAY, HEADING, PROSE, FURNITURE = 0, 1, 3, 6, 9, 10, 11, 12, 13
 
 Keys = NDArray[np.uint64]  # [lines][templates]
+Scores = NDArray[np.float32]  # [lines][labels]
 
 
 def build_sequences(keys: Keys, starts: list[int]) -> Sequences:
@@ -52,46 +54,59 @@ def build_sequences(keys: Keys, starts: list[int]) -> Sequences:
     return Sequences(np.array(starts), np.arange(len(keys) + 1) * keys.shape[1], keys.ravel())
 
 
-def _decode(chain: Chain, keys: Keys) -> Column:
-    sequences = build_sequences(keys, [0, len(keys)])
-    return np.asarray(chain.viterbi(chain.scores(sequences), sequences.starts), np.int64)
+def join_weights(*chains: Chain) -> WeightRows:
+    """Put the chains' weights side by side, so that one look-up of a key serves them all."""
+    keys, label_ids, values = zip(*(chain.to_weights() for chain in chains), strict=True)
+    all_keys = np.concatenate(keys)
+    rows, firsts = Numbering().add(all_keys)
+    columns = np.concatenate([ids + place * len(LABELS) for place, ids in enumerate(label_ids)])
+    weights = np.zeros((len(firsts), len(chains) * len(LABELS)), np.float32)
+    weights[rows, columns] = np.concatenate(values)
+    return WeightRows(all_keys[firsts], weights)
 
 
-def build_revision_keys(draft: Chain, measured: dict[str, Column]) -> tuple[Column, Keys]:
-    """Draft the labels, and build the second chain's input from them.
+def _decode(chain: Chain, scores: Scores) -> Column:
+    return chain.viterbi(scores, np.array([0, len(scores)])).astype(np.int64)
 
-    Returns the indices of the lines that the draft does not take for page furniture, and the feature keys of those
-    lines.
+
+def draft_lines(
+    draft: Chain, weights: WeightRows, measured: dict[str, Column]
+) -> tuple[Column, dict[str, Column], Scores]:
+    """Draft the labels, and build the second chain's input from them. The draft's weights come first in `weights`.
+
+    Returns the indices of the lines that the draft does not take for page furniture, all the columns of those lines,
+    and their scores by LINE_TEMPLATES.
     """
-    columns = add_context(measured)
-    keys = hash_features(columns, LINE_TEMPLATES)
-    labels = _decode(draft, keys)
+
+    def label(measured: dict[str, Column]) -> tuple[dict[str, Column], Scores, Column]:
+        columns = add_context(measured)
+        scores = compile_templates(LINE_TEMPLATES).score(columns, weights)
+        return columns, scores, _decode(draft, scores[:, : len(LABELS)])
+
+    columns, scores, labels = label(measured)
     kept = np.flatnonzero(labels != FURNITURE)
     if not len(kept):
         kept = np.arange(len(labels))
     elif len(kept) < len(labels):  # the lines on both sides of a page break become neighbours
         measured = {name: column[kept] for name, column in measured.items()}
         measured["gap"][np.diff(kept, prepend=-1) > 1] = PAGE_BREAK
-        columns = add_context(measured)
-        keys = hash_features(columns, LINE_TEMPLATES)
-        labels = _decode(draft, keys)
-    columns |= measure_conventions(columns, labels < MIDDLE, (labels >= MIDDLE) & (labels < STRAY))
-    return kept, np.hstack([keys, hash_features(columns, CONVENTION_TEMPLATES)])
+        columns, scores, labels = label(measured)
+    return kept, columns | measure_conventions(columns, labels < MIDDLE, (labels >= MIDDLE) & (labels < STRAY)), scores
 
 
-@dataclass(frozen=True, slots=True)
 class LineModel:
     """The two chains, and the vocabulary that numbers the words in their features."""
 
-    vocabulary: Mapping[str, int]
-    draft: Chain
-    revision: Chain
+    def __init__(self, vocabulary: Mapping[str, int], draft: Chain, revision: Chain) -> None:
+        self.vocabulary, self.draft, self.revision = vocabulary, draft, revision
+        self._weights = join_weights(draft, revision)
 
     def label(self, lines: list[Line]) -> Column:
         """Return each line's label, as an index into LABELS."""
-        kept, keys = build_revision_keys(self.draft, measure_lines(lines, self.vocabulary))
+        kept, columns, scores = draft_lines(self.draft, self._weights, measure_lines(lines, self.vocabulary))
+        scores += compile_templates(CONVENTION_TEMPLATES).score(columns, self._weights)
         labels = np.full(len(lines), FURNITURE)
-        labels[kept] = _decode(self.revision, keys)
+        labels[kept] = _decode(self.revision, scores[:, len(LABELS) :])
         return labels
 
     def write(self, path: Path) -> None:
