@@ -14,6 +14,7 @@ from ecrf import Example
 from ecrf.crf import Chain, train_chain
 from ecrf.errors import EcrfWarning
 from ecrf.kinds.citation.in_text import model, split_list
+from ecrf.kinds.citation.in_text._scanning import WordTable
 from ecrf.kinds.citation.in_text.features import CONVENTION_TEMPLATES, LINE_TEMPLATES, add_context, hash_features
 from ecrf.kinds.citation.in_text.lines import EDGE_PUNCTUATION, measure_lines, nonblank_lines
 from ecrf.kinds.citation.in_text.markers import strip_back_links
@@ -82,13 +83,14 @@ def train(layouts: Layouts, count: int, vocabulary: dict[str, int]) -> model.Lin
 def _train_chain(layouts: Layouts, count: int, vocabulary: dict[str, int], draft: Chain | None) -> Chain:
     """Train the draft chain or, given `draft`, the revision chain, which learns from drafts of fresh lists."""
     keys, labels = [], []
+    words = WordTable(vocabulary)
     weights = None if draft is None else model.join_weights(draft)
     while len(keys) < count:
         marked = layouts.draw()[1]
         lines = list(nonblank_lines(enumerate((text for text, _ in marked), 1)))
         if len(lines) < 2:
             continue
-        measured = measure_lines(lines, vocabulary)
+        measured = measure_lines(lines, words)
         roles = [marked[line.number - 1][1] for line in lines]
         gold = gold_labels(roles, measured["dated"])
         if draft is None or weights is None:

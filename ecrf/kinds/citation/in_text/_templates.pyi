@@ -6,7 +6,9 @@ from numpy.typing import NDArray
 
 @final
 class WeightRows:
-    def __init__(self, keys: NDArray[np.uint64], weights: NDArray[np.float32]) -> None: ...
+    def __init__(
+        self, keys: NDArray[np.uint64], labels: NDArray[np.int64], weights: NDArray[np.float32], label_count: int
+    ) -> None: ...
 
 @final
 class Templates:

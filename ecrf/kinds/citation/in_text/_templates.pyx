@@ -36,15 +36,25 @@ cdef class WeightRows:
     cdef int bits
     cdef Py_ssize_t label_count
 
-    def __cinit__(self, keys, weights):
-        """`weights` [keys, labels] has a row for each of the distinct keys."""
-        cdef Py_ssize_t row
-        self.label_count, self.bits = weights.shape[1], int(8 * len(keys) + 1).bit_length()
-        self.keys, self.slots = np.insert(keys, 0, 0), np.zeros(1 << self.bits, np.int32)
-        self.rows = rows = new_rows(len(keys) + 1, self.label_count)
-        rows[1:, :self.label_count] = weights
-        for row in range(1, len(keys) + 1):
-            find_slot(&self.slots[0], self.bits, &self.keys[0], self.keys[row])[0] = <int32_t>row
+    def __cinit__(self, const uint64_t[::1] keys not None, const int64_t[::1] labels not None,
+                  const float[::1] weights not None, Py_ssize_t label_count):
+        """Take the key, the label and the value of each weight. Those of one key should mostly be adjacent."""
+        if not keys.shape[0] == labels.shape[0] == weights.shape[0]:
+            raise ValueError("each weight needs a key and a label")
+        cdef Py_ssize_t k, capacity = np.count_nonzero(np.diff(keys)) + 2
+        cdef int32_t *slot
+        cdef int32_t count = 0
+        self.label_count, self.bits = label_count, int(4 * capacity).bit_length()
+        self.keys, self.slots = np.zeros(capacity, np.uint64), np.zeros(1 << self.bits, np.int32)
+        self.rows = new_rows(capacity, label_count)
+        for k in range(keys.shape[0]):
+            if not 0 <= labels[k] < label_count:
+                raise ValueError("a label is out of range")
+            slot = find_slot(&self.slots[0], self.bits, &self.keys[0], keys[k])
+            if not slot[0]:
+                count += 1
+                slot[0], self.keys[count] = count, keys[k]
+            self.rows[slot[0], labels[k]] = weights[k]
 
 
 cdef inline int32_t *find_slot(int32_t *slots, int bits, const uint64_t *keys, uint64_t key) noexcept nogil:

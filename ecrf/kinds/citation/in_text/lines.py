@@ -1,16 +1,16 @@
 """Measuring each line of a list by itself, without regard to its neighbours."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import lru_cache, partial
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import compress, count, repeat
+from operator import not_
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ecrf.kinds.citation.in_text._scanning import Scanner
+from ecrf.kinds.citation.in_text._scanning import Scanner, WordTable
 from ecrf.kinds.citation.in_text.markers import LAST_NUMBERED, MARKER
-from ecrf.kinds.citation.in_text.shapes import Column, classify_character, measure_shapes
+from ecrf.kinds.citation.in_text.shapes import COLON, OPEN_SQUARE, Column, classify_character, measure_shapes
 from ecrf.kinds.citation.in_text.words import (
     DIVISION_WORDS,
     LINK_LABELS,
@@ -28,14 +28,16 @@ EDGE_PUNCTUATION = ".,:;()[]\"'“”‘’«»*_#"
 _MEASURED_CHARACTERS = 400  # at each end of a very long line
 _LINK_PREFIXES = ("http", "www.", "<http", "doi:", "DOI", "10.", "arXiv:")
 _LINK_LABEL = lazy("|".join(sorted(LINK_LABELS, key=lambda label: (-len(label), label))))
-_LINK_STARTS = {start[:3].lower() for start in (*LINK_LABELS, *_LINK_PREFIXES)}  # None is shorter.
-_SCHOLAR = Substrings("cholar", "CHOLAR")
 _ADDRESS_PART = lazy(r"https?:|www\.|doi:|\b10\.\d|^[^/]*+/.*[\w.][/.-]\w|\.(?:pdf|html?|php|aspx?|org|com)\b")
 _CODE = lazy(r"\w[._-]\d|\d[._(-]\w|[^\W\d]\d")
 _NO_DATE = lazy(r"\b(?:n\. ?d\.|s\. ?[df]\.|o\. ?J\.|no date|[Ii]n [Pp]ress|[Ff]orthcoming|to appear|im Druck)")
+# The patterns are slow, so each is tried only where one of its signs occurs.
+_LINK_STARTS = {start[:3].lower() for start in (*LINK_LABELS, *_LINK_PREFIXES)}  # None is shorter.
+_SCHOLAR = Substrings("cholar", "CHOLAR")
+_ADDRESS_SIGNS = Substrings(":", "/", "www.", "10.", ".pdf", ".htm", ".php", ".asp", ".org", ".com")
 _NO_DATE_SIGNS = Substrings(".d.", ". d.", ".f.", ". f.", ".J.", ". J.", "no date", "ress", "coming", "appear", "Druck")
-_SCANNER = Scanner(classify_character, PROSE_WORDS)
-_CACHED_WORDS = 4096
+_SCANNER = Scanner(classify_character, EDGE_PUNCTUATION)
+_PROSE, _MARGIN = WordTable(dict.fromkeys(PROSE_WORDS, 1)), WordTable(dict.fromkeys(MARGIN_WORDS, 1))
 
 
 class Line(NamedTuple):
@@ -67,10 +69,11 @@ def _classify_heading(body: str) -> int:
     phrase = body.lower().strip("#*_=-–—:：.[]【】 0123456789")
     if phrase in LIST_HEADINGS or phrase.replace(" ", "") in LIST_HEADINGS:
         return LIST_HEADING
-    words = [word.strip(EDGE_PUNCTUATION) for word in phrase.split()]
-    if words and words[0] in SECTION_WORDS:
+    words = phrase.split(maxsplit=5)
+    if words and words[0].strip(EDGE_PUNCTUATION) in SECTION_WORDS:
         return SECTION_HEADING
-    return 0 if len(words) > 5 or DIVISION_WORDS.isdisjoint(words) else DIVISION_HEADING
+    is_division = len(words) <= 5 and not DIVISION_WORDS.isdisjoint(map(str.strip, words, repeat(EDGE_PUNCTUATION)))
+    return DIVISION_HEADING if is_division else 0
 
 
 def _classify_link(body: str) -> int:
@@ -85,11 +88,9 @@ def _classify_link(body: str) -> int:
 
 
 def _has_address_part(word: str) -> bool:
-    # Most words have none of the marks that the pattern needs, and the search is slow.
-    return ("." in word[:-1] or ":" in word or "/" in word or "www" in word) and bool(_ADDRESS_PART.search(word))
+    return _ADDRESS_SIGNS.occur_in(word) and bool(_ADDRESS_PART.search(word))
 
 
-@lru_cache(_CACHED_WORDS)
 def _classify_address_end(word: str) -> int:
     """Classify a line's last word: 0 for no address, 1 for one that looks cut short, 2 if a stop ends it, else 3."""
     if not _has_address_part(word):
@@ -97,15 +98,9 @@ def _classify_address_end(word: str) -> int:
     return 1 if word[-1] in "/-_=:?&(" or "/" not in word.replace("//", "") else 2 if word[-1] == "." else 3
 
 
-@lru_cache(_CACHED_WORDS)
 def _classify_address_rest(word: str) -> int:
-    """Score from 0 to 2 how much a line's first word looks like the rest of an address."""
-    word = word.rstrip(".,")
-    return 0 if word.isalpha() else 1 + ("/" in word or _has_address_part(word) or bool(_CODE.search(word)))
-
-
-def _has_margin_word(body: str) -> bool:
-    return not MARGIN_WORDS.isdisjoint(body.lower().replace(":", " ").replace("[", " ").split())
+    """Return 2 if a first word that is not all letters looks much like the rest of an address, or else 1."""
+    return 1 + ("/" in word or _has_address_part(word) or bool(_CODE.search(word)))
 
 
 def _says_no_date(body: str) -> bool:
@@ -116,16 +111,12 @@ def _to_column(values: Iterable[int]) -> Column:
     return np.fromiter(values, np.int64)
 
 
-def _measure_some(measure: Callable[[str], int], bodies: list[str], wanted: NDArray[np.bool_]) -> Column:
-    """Measure the wanted lines. The others get 0."""
-    column = np.zeros(len(bodies), np.int64)
-    column[wanted] = _to_column(map(measure, compress(bodies, wanted.tolist())))
+def _measure_some(measure: Callable[[str], int], texts: list[str], wanted: Iterable[object]) -> Column:
+    """Measure the wanted texts. The others get 0."""
+    rows = list(compress(count(), wanted))
+    column = np.zeros(len(texts), np.int64)
+    column[rows] = [measure(texts[row]) for row in rows]
     return column
-
-
-def _number_words(words: list[str], vocabulary: Mapping[str, int]) -> Column:
-    look_up, bare = vocabulary.get, map(str.lower, map(str.strip, words, repeat(EDGE_PUNCTUATION)))
-    return _to_column([look_up(word) or look_up("-" + word[-3:], 0) for word in bare])
 
 
 def _measure_starts(lines: list[Line]) -> tuple[dict[str, Column], list[str]]:
@@ -158,28 +149,31 @@ def _measure_starts(lines: list[Line]) -> tuple[dict[str, Column], list[str]]:
     return columns, bodies
 
 
-def measure_lines(lines: list[Line], vocabulary: Mapping[str, int]) -> dict[str, Column]:
+def measure_lines(lines: list[Line], vocabulary: WordTable) -> dict[str, Column]:
     """Measure the lines. The shipped models hold hashes of the columns' names. An address is a URL or a DOI.
 
     `vocabulary` numbers common words, and common word endings written as "-ing", from 1.
     """
     columns, bodies = _measure_starts(lines)
     scanned = _SCANNER.read("\n".join([*map(str.replace, bodies, repeat("\n"), repeat(" ")), ""]))
-    firsts, seconds, lasts, prose = scanned.cut_words()
-    length, is_one_word = columns["length"] - columns["indent"], _to_column(map(len, seconds)) == 0
-    may_link = [body.lstrip("[(| ")[:3].lower() in _LINK_STARTS or _SCHOLAR.occur_in(body) for body in bodies]
     columns |= measure_shapes(scanned)
     # "n.d." and "in press" count as dates.
-    columns["dated"] |= _measure_some(_says_no_date, bodies, columns["dated"] == 0)
+    columns["dated"] |= _measure_some(_says_no_date, bodies, (columns["dated"] == 0).tolist())
+    length = columns["length"] - columns["indent"]
+    first, second, last = scanned.find_words()
+    is_one_word = second[:, 0] == second[:, 1]
+    firsts, lasts = list(map(str.rstrip, scanned.spell(first), repeat(".,"))), scanned.spell(last)
+    may_link = [body.lstrip("[(| ")[:3].lower() in _LINK_STARTS or _SCHOLAR.occur_in(body) for body in bodies]
+    margin_words = scanned.count_words(_MARGIN, length < 100, lower=True, separators=1 << COLON | 1 << OPEN_SQUARE)
     return columns | {
-        "reach": np.where(columns["marker"], columns["reach"], _to_column(map(len, firsts))),
-        "heading": _measure_some(_classify_heading, bodies, length < 70),
-        "margin": _measure_some(_has_margin_word, bodies, length < 100),
-        "link": _measure_some(_classify_link, bodies, np.array(may_link, bool)),
-        "prose": prose,  # the number of distinct PROSE_WORDS
-        "address": _to_column(map(_classify_address_end, lasts)),
-        "solid": _to_column(map(_classify_address_rest, firsts)) + 3 * is_one_word,
-        "first": _number_words(firsts, vocabulary),
-        "second": _number_words(seconds, vocabulary) * ~is_one_word,
-        "last": _number_words(lasts, vocabulary),
+        "reach": np.where(columns["marker"], columns["reach"], first[:, 1] - first[:, 0]),
+        "heading": _measure_some(_classify_heading, bodies, (length < 70).tolist()),
+        "margin": np.minimum(margin_words, 1),
+        "prose": scanned.count_words(_PROSE, wanted=True),
+        "link": _measure_some(_classify_link, bodies, may_link),
+        "address": _measure_some(_classify_address_end, lasts, map(_ADDRESS_SIGNS.occur_in, lasts)),
+        "solid": _measure_some(_classify_address_rest, firsts, map(not_, map(str.isalpha, firsts))) + 3 * is_one_word,
+        "first": scanned.number_words(first, vocabulary),
+        "second": scanned.number_words(second, vocabulary) * ~is_one_word,
+        "last": scanned.number_words(last, vocabulary),
     }

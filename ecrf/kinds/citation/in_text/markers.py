@@ -29,5 +29,7 @@ DOTTED, BARE, LAST_NUMBERED = 3, 5, 6  # the groups of "12." and "12", and the l
 
 def strip_back_links(text: str) -> str:
     """Remove the caret and back links from a wiki's note. They would be read as the start of a name or title."""
+    if text[:1].isalpha() and text[0] != "J":
+        return text
     note = _WIKI_NOTE.match(text)
     return note[1] + text[note.end() :] if note and note.end() < len(text) else text

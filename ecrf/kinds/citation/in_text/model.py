@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from ecrf.crf import Chain, Sequences
 from ecrf.crf.model_file import read_model, write_model
-from ecrf.extraction.features._tables import Numbering
+from ecrf.kinds.citation.in_text._scanning import WordTable
 from ecrf.kinds.citation.in_text._templates import WeightRows
 from ecrf.kinds.citation.in_text.features import (
     CONVENTION_TEMPLATES,
@@ -57,12 +57,8 @@ def build_sequences(keys: Keys, starts: list[int]) -> Sequences:
 def join_weights(*chains: Chain) -> WeightRows:
     """Put the chains' weights side by side, so that one look-up of a key serves them all."""
     keys, label_ids, values = zip(*(chain.to_weights() for chain in chains), strict=True)
-    all_keys = np.concatenate(keys)
-    rows, firsts = Numbering().add(all_keys)
-    columns = np.concatenate([ids + place * len(LABELS) for place, ids in enumerate(label_ids)])
-    weights = np.zeros((len(firsts), len(chains) * len(LABELS)), np.float32)
-    weights[rows, columns] = np.concatenate(values)
-    return WeightRows(all_keys[firsts], weights)
+    labels = np.concatenate([ids.astype(np.int64) + place * len(LABELS) for place, ids in enumerate(label_ids)])
+    return WeightRows(np.concatenate(keys), labels, np.concatenate(values), len(chains) * len(LABELS))
 
 
 def _decode(chain: Chain, scores: Scores) -> Column:
@@ -99,11 +95,11 @@ class LineModel:
 
     def __init__(self, vocabulary: Mapping[str, int], draft: Chain, revision: Chain) -> None:
         self.vocabulary, self.draft, self.revision = vocabulary, draft, revision
-        self._weights = join_weights(draft, revision)
+        self._words, self._weights = WordTable(vocabulary), join_weights(draft, revision)
 
     def label(self, lines: list[Line]) -> Column:
         """Return each line's label, as an index into LABELS."""
-        kept, columns, scores = draft_lines(self.draft, self._weights, measure_lines(lines, self.vocabulary))
+        kept, columns, scores = draft_lines(self.draft, self._weights, measure_lines(lines, self._words))
         scores += compile_templates(CONVENTION_TEMPLATES).score(columns, self._weights)
         labels = np.full(len(lines), FURNITURE)
         labels[kept] = _decode(self.revision, scores[:, len(LABELS) :])

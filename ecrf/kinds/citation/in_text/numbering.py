@@ -11,6 +11,7 @@ from ecrf.text.patterns import lazy
 _LEADING_NUMBER = lazy(r"\s*(?:[^\W\d]{2,20}+(?: [^\W\d]{2,20}+)?:?\s+(?=[\[(]?1\D))?([\[(]?)(\d{1,7})([\]).])(?!\d)")
 _BEFORE_OTHER_NUMBER = lazy(r"(?i)(?:\b(?:vol|no|nr|pp?|ed|pt|part|chap|ch|bd|t|suppl|version)\.?|[-–:,])\s*$")
 _AFTER_ORDINAL = lazy(r"(?:Aufl|Auflage|Ausg|Ausgabe|Ed|Edition|Bd|Band|Jg|Teil)\b")
+_HEADING_STARTS = {heading[:2] for heading in LIST_HEADINGS}
 _DIGITS = lazy(r"\d\d")
 _MIN_REFERENCE_CHARACTERS = 15
 _LINES_AHEAD = 16  # how far to look ahead for the next number, and how long to go on expecting it
@@ -30,6 +31,9 @@ def cut_at_numbers(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
         line = ahead.popleft()
         start = position = 0
         lines_since_marker += 1
+        if lines_since_marker > _LINES_AHEAD and line[:1].isalpha() and line[:2].lower() not in _HEADING_STARTS:
+            yield number, line  # as in every list without numbers
+            continue
         opening = _LEADING_NUMBER.match(line)
         if opening and (heading := line[: opening.start(1)].strip(" \t:")) and heading.lower() not in LIST_HEADINGS:
             opening = None

@@ -27,7 +27,7 @@ _PUNCTUATION = [
 ]
 _PUNCTUATION += ["/", "&", "?!？！", "*", "#"]
 # The classes of punctuation are numbered from STOP, in the order above.
-STOP, COMMA, COLON, SEMICOLON, OPEN, CLOSE, _, _, _, HYPHEN, DASH, SLASH = range(9, 21)
+STOP, COMMA, COLON, SEMICOLON, OPEN, CLOSE, OPEN_SQUARE, _, _, HYPHEN, DASH, SLASH = range(9, 21)
 # The finer shapes: "A", "AB", "ABCD", "a", "1999", "12345" and "---".
 INITIAL, INITIALS, CAPITALS, LETTER, YEAR, LONG_NUMBER, RULE, SHAPES = range(25, 33)
 _HEAD, _TAIL = 8, 5  # the number of tokens that describe a line's start, and its end
