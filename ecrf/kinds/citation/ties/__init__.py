@@ -1,7 +1,7 @@
 """Ties short forms, such as "Ibid., 45" and "Thompson, Making, 9", to the full citations before them.
 
 `screening` passes over full citations. `forms` takes a short form apart, by the words that `cues` lists. `works`
-remembers what a source has cited, and finds the candidates. `conflicts` rules some out, `features` describes the rest,
-`model` weighs them, and `records` builds the outcome. `history` runs these steps on each result.
+and `passed_over` remember what a source has cited, and find the candidates. `conflicts` rules some out, `features`
+describes the rest, `model` weighs them, and `records` builds the outcome. `history` runs these steps on each result.
 `python -m training.ties` fits weights.json.
 """

@@ -9,7 +9,7 @@ _IN_SCRIPT = r"(?![^\W\d_]|-[^\W\d_])"  # the end of a word, to which a number m
 # The name of a group is the cue's sort. "Ibid." means the last work, "idem" the last author, "opcit" an earlier work,
 # "loccit" the same place in it, and "note" the work in the note of that number.
 CUE = lazy(
-    r"(?i)(?<![\w-])(?:"
+    r"(?i)(?<![\w-])(?=[^\W\d])(?:"
     rf"(?P<note>(?:{_EARLIER},? ?(?:à la |alla |en la |in )?\(?{_NOTE}|(?<!\d )(?:see |s\. )?(?<=[(\[ ]){_NOTE}"
     r"(?=\d{1,4}(?:,? (?:above|supra|ci-dessus|oben)|[)\]])))(?P<number>\d{1,4})\b"
     r"(?:,? (?:above|supra|ci-dessus|oben))?)|"
@@ -45,7 +45,7 @@ _AFTER_SIGNAL = (
     r"(?:[.,:]? ?(?:also|generally|e\.g|esp|especially|further|for example|for instance|auch|dazu|hierzu|etwa|"
     r"z\. ?b|aussi|notamment|également|anche|inoltre|también|também|ook|также)\b){0,3}[.,:]* *"
 )
-SIGNAL = lazy(rf"(?i)(?:^{_OPENERS}|(?<![\w-])(?:{_SIGNALS}))\b(?!, [A-Z]\.(?!g\.)){_AFTER_SIGNAL}")
+SIGNAL = lazy(rf"(?i)(?:^{_OPENERS}|(?=[cjpqsvzсц])(?<![\w-])(?:{_SIGNALS}))\b(?!, [A-Z]\.(?!g\.)){_AFTER_SIGNAL}")
 
 PAGE_WORDS = r"pp?|pgs?|págs?|pagg?|pages?|at(?: pp?\.?)?|ss?|seiten?|blz|str|сс?|стр|σελ"
 VOLUME_WORDS = r"vols?|volume|bd|band|t|tome|tomo|deel|т|том"

@@ -1,5 +1,6 @@
 """What the models see of a short form, and of each work that it may mean."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -213,4 +214,4 @@ def _sort_pinpoint(form: ShortForm) -> str:
 
 
 def _bucket(count: int, limits: Sequence[int]) -> str:
-    return next((str(limit) for limit in limits if count <= limit), "more")
+    return str(limits[bisect_left(limits, count)]) if count <= limits[-1] else "more"

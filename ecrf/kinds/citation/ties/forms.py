@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ecrf.datatypes import Span
@@ -28,7 +29,7 @@ _LEVEL = r"\d{1,9}(?:[a-z]{1,4}\b)?"
 _SECTION = rf"{_LEVEL}(?:[-–.]{_LEVEL}){{0,5}}(?:{_SUBSECTIONS}(?:[-–]{_SUBSECTIONS})?)?"  # "2000e-5(f)(1)"
 # One place in a work. A number with no word before it counts only where a clause ends.
 _LOCATOR = lazy(
-    rf"(?i)(?<![\w'’-])(?!(?<=[^\W\d]\.)(?-i:[A-Z]))"
+    rf"(?i)(?<![\w'’-])(?![ ,.])(?!(?<=[^\W\d]\.)(?-i:[A-Z]))"
     rf"(?:(?:{cues.PAGE_WORDS})\.? ?(?P<page>(?<![^\W\d_](?=[^\W\d_])){_LIST})|"
     rf"(?:{cues.VOLUME_WORDS})(?:\.? ?(?=\d)|\. ?| )(?P<volume>\d{{1,3}}|[ivxl]{{1,6}})\b|"
     rf"(?P<part>(?:§§|¶¶) ?{_SECTION}(?:, {_SECTION}){{1,9}}|(?:{cues.PART_WORDS})\.? ?{_SECTION}|"
@@ -155,9 +156,9 @@ def find_start(text: str) -> tuple[str, int, bool]:
     rest, has_signal = text[start:MAX_CHARACTERS], False
     while (signal := cues.SIGNAL.search(rest)) and _introduces_citation(signal):
         rest, start, has_signal = rest[signal.end() :], start + signal.end(), True
-    cue = cues.CUE.search(rest)
-    if cue and cue["ibid"] and _PROSE_END.search(rest, 0, cue.start()):
-        start += cue.start()
+    for cue in _match_cues(rest)[:1]:
+        if cue["ibid"] and _PROSE_END.search(rest, 0, cue.start()):
+            start += cue.start()
     return number, start, has_signal
 
 
@@ -174,7 +175,12 @@ def _introduces_citation(signal: re.Match[str]) -> bool:
 
 def find_cues(text: str) -> list[re.Match[str]]:
     """Find the words that point back, but for "idem"."""
-    return list(cues.CUE.finditer(text)) or ([] if text.isascii() else list(cues.UNSPACED_CUE.finditer(text)))
+    return list(_match_cues(text)) or ([] if text.isascii() else list(cues.UNSPACED_CUE.finditer(text)))
+
+
+@lru_cache(maxsize=1)  # Screening, `find_start` and `read_short_form` mostly ask about the same text, in a row.
+def _match_cues(text: str) -> tuple[re.Match[str], ...]:
+    return tuple(cues.CUE.finditer(text))
 
 
 def split_words(text: str) -> list[str]:

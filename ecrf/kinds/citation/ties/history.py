@@ -11,7 +11,8 @@ from ecrf.kinds.citation.ties.conflicts import is_ruled_out
 from ecrf.kinds.citation.ties.features import Context, describe_candidates, describe_form
 from ecrf.kinds.citation.ties.forms import ShortForm, drop_prose, is_cross_reference, read_short_form
 from ecrf.kinds.citation.ties.model import rate_choices, rate_form
-from ecrf.kinds.citation.ties.screening import is_terse_or_cued, may_be_short, read_note_number, select_possible
+from ecrf.kinds.citation.ties.passed_over import PassedOver, read_note_number
+from ecrf.kinds.citation.ties.screening import is_terse_or_cued, may_be_short
 from ecrf.kinds.citation.ties.works import MAX_WORKS, Work, WorkIndex
 
 _LEAST_FORM_PROBABILITY = 0.05  # Below it, no work is looked for.
@@ -20,6 +21,7 @@ _ORPHAN_CONFIDENCE = 0.2  # at most, for a short form whose work was not found
 _LONG_RUN = 550  # full citations in a row, after which the source is surely an ordinary list
 _RECENT = 50  # citations, among which ties show that the source has notes
 _ALWAYS_INDEXED = 20  # of the citations just before a short form
+_MAX_WAITING = 500  # citations, past which all but the last are passed over at once
 _MAX_SCANS = 200  # of the citations that were passed over, after which indexing them all is cheaper
 
 
@@ -31,8 +33,8 @@ class History:
     """
 
     def __init__(self) -> None:
-        self._unindexed: deque[Result | None] = deque(maxlen=MAX_WORKS)  # None for a lost block
-        self._passed_over: dict[int, Result] = {}  # by position
+        self._unindexed: list[Result | None] = []  # None for a lost block
+        self._passed_over = PassedOver()
         self._scans = 0
         self._index = WorkIndex()
         self._position = 0  # of the last citation that is indexed or passed over
@@ -52,12 +54,12 @@ class History:
             is_short = rate_form(features)
             if self._is_worth_a_search(form, is_short):
                 return self._resolve(result, form, features, is_short)
-        self._unindexed.append(result)
+        self._put_off(result)
         return result
 
     def interrupt(self) -> None:
         """Note that a block was lost here, so that "ibid." cannot mean the citation before it."""
-        self._unindexed.append(None)
+        self._put_off(None)
 
     def read(self, result: Result) -> ShortForm | None:
         """Take a result's text apart, unless it has a dash for its authors, which always starts a new work."""
@@ -138,26 +140,36 @@ class History:
         self._cite(result, None)
         return result
 
+    def _put_off(self, result: Result | None) -> None:
+        self._unindexed.append(result)
+        if len(self._unindexed) > _MAX_WAITING:
+            self._pass_over()
+
+    def _pass_over(self) -> None:
+        """Pass over all but the last few of the waiting citations, and forget the oldest of too many works."""
+        if passed := list(filter(None, self._unindexed[:-_ALWAYS_INDEXED])):
+            self._passed_over.add(passed, self._position + 1)
+            self._position += len(passed)
+        del self._unindexed[:-_ALWAYS_INDEXED]
+        if len(self._passed_over) + len(self._index) > 1.2 * MAX_WORKS:
+            oldest_kept = sorted(self._passed_over.list_positions() + self._index.list_positions())[-MAX_WORKS]
+            self._passed_over.forget_before(oldest_kept)
+            self._index.forget_before(oldest_kept)
+
     def _index_waiting(self) -> None:
-        waiting = list(self._unindexed)
-        self._unindexed.clear()
-        passed = list(filter(None, waiting[:-_ALWAYS_INDEXED]))
-        self._passed_over.update(enumerate(passed, self._position + 1))
-        self._position += len(passed)
-        for result in waiting[-_ALWAYS_INDEXED:]:
+        self._pass_over()
+        waiting, self._unindexed = self._unindexed, []
+        for result in waiting:
             self._previous = self._cite(result, None) if result else None
-        if len(self._passed_over) > 1.2 * MAX_WORKS:
-            for position in list(self._passed_over)[:-MAX_WORKS]:
-                del self._passed_over[position]
 
     def _index_passed_over(self, form: ShortForm) -> None:
         """Index those of the citations that were passed over that the form may mean."""
         if not (self._passed_over and (form.words or form.numbers or form.note)):
             return
         self._scans = (self._scans + 1) % _MAX_SCANS
-        for position in select_possible(form, self._passed_over) if self._scans else list(self._passed_over):
-            work = Work(self._passed_over.pop(position))
-            work.cited, note = position, read_note_number(work.result)
+        for position, result in self._passed_over.take_possible(form) if self._scans else self._passed_over.take_all():
+            work = Work(result)
+            work.cited, note = position, read_note_number(result)
             self._index.add(work)
             others = self._index.list_in_note(note)  # They may be of another chapter's note with this number.
             if not others or others[-1].cited < position + _ALWAYS_INDEXED:

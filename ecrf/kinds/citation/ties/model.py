@@ -7,6 +7,7 @@ import json
 import math
 from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import repeat
 from pathlib import Path
 
 WEIGHTS = Path(__file__).with_name("weights.json")
@@ -23,7 +24,7 @@ def rate_choices(form: Sequence[str], candidates: Sequence[Sequence[str]]) -> li
 
 
 def _softmax(weights: Mapping[str, float], options: Sequence[Sequence[str]]) -> list[float]:
-    scores = [sum(weights.get(feature, 0.0) for feature in features) for features in options]
+    scores = [sum(map(weights.get, features, repeat(0.0))) for features in options]
     highest = max(scores)
     masses = [math.exp(score - highest) for score in scores]
     total = sum(masses)

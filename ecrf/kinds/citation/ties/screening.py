@@ -1,18 +1,14 @@
-"""Quick tests that spare an ordinary list the work of looking for short forms, and of indexing its entries."""
-
-from collections.abc import Mapping
+"""Quick tests that spare an ordinary list the work of looking for short forms."""
 
 from ecrf.datatypes import Result
 from ecrf.kinds.citation.record.people import find_ditto
-from ecrf.kinds.citation.ties.cues import FILLERS
-from ecrf.kinds.citation.ties.forms import MAX_CHARACTERS, ShortForm, find_cues
-from ecrf.text.patterns import Substrings, lazy
+from ecrf.kinds.citation.ties.forms import MAX_CHARACTERS, find_cues
+from ecrf.text.patterns import Substrings
 
 _USUAL_LENGTH = 50  # characters; in a shorter text, fields that were misread may pass for a full citation's
 _MAX_LENGTH = 160  # of the fields of a short form with no cue
 _TERSE_LENGTH = 60  # of the fields of a short form with no cue that ends a long run of full citations
 _COMMON_CUES = Substrings("Ibid", "ibid", "cit.", "supra ", "bd.", "Anm.")
-_WORD = lazy(r"[^\W\d_]{3,}")
 
 
 def may_be_short(result: Result) -> bool:
@@ -40,21 +36,3 @@ def is_terse_or_cued(result: Result) -> bool:
     if not result.spans or sum(end - start for _, start, end, _ in result.spans) <= _TERSE_LENGTH:
         return True
     return bool(find_cues(result.text[:MAX_CHARACTERS]) or find_ditto(result.text))
-
-
-def select_possible(form: ShortForm, results: Mapping[int, Result]) -> list[int]:
-    """Return the keys of the results in the form's note, and of those that have its year and its first two words."""
-    words = [word for word in _WORD.findall(form.head) if word.lower() not in FILLERS][:2] or list(form.numbers[:1])
-    keys = []
-    if words:
-        first, last, capitals = words[0].lower(), words[-1][1:].lower(), words[-1][1:].upper()
-        texts = [(key, each.text) for key, each in results.items() if last in each.text or capitals in each.text]
-        keys = [key for key, text in texts if form.year in text and (first in text.lower() or find_ditto(text))]
-    if form.note:
-        keys += [key for key, each in results.items() if read_note_number(each) == form.note]
-    return sorted(set(keys))
-
-
-def read_note_number(result: Result) -> str:
-    """Return the number of a result's note. Notes that have lost their numbers are counted instead."""
-    return str(result.record.get("citation-number") or result.number)

@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from heapq import nlargest
-from operator import attrgetter
+from functools import cached_property
 
-from ecrf.datatypes import Result
+from ecrf.datatypes import Record, Result
 from ecrf.formats.items import year_of
 from ecrf.kinds.citation.ties.cues import FILLERS
 from ecrf.kinds.citation.ties.forms import MAX_CHARACTERS, ShortForm, split_words
@@ -18,27 +17,51 @@ _WORKS_FOR_A_KEY = 25
 
 
 class Work:
-    """A full citation, with its folded words and the time at which it was last cited."""
+    """A full citation, with its folded words and the time at which it was last cited.
 
-    __slots__ = ("cited", "families", "identity", "initials", "page", "result", "title", "vocabulary", "words", "year")
+    Most works are never a candidate, so only what the index needs is computed at once.
+    """
 
     def __init__(self, result: Result) -> None:
-        record = result.record
-        names = (record.get("author") or record.get("editor") or [])[:_MAX_NAMES]
         self.result = result
-        self.families = [_keep_words(name.get("family") or name.get("literal", "")) for name in names]
-        self.initials = {word[0] for name in names for word in _split_given(name.get("given", ""))}
-        self.title = _keep_words(record.get("title", ""))
-        self.year = year_of(record.get("issued"))
-        printed = _keep_words(mend(result.text[:MAX_CHARACTERS]))
-        carried = [word for family in self.families for word in family if word not in printed]  # by a ditto mark
-        self.words = carried + printed
-        self.vocabulary = frozenset(self.words)
-        # A work that is cited in full again, as in each chapter of a book, has the same identity.
-        label = (*self.families[:1], self.title) if self.title else (printed,)
-        self.identity = (*map(tuple, label), self.year, record.get("volume"), record.get("edition"))
+        self._names: list[Record] = (result.record.get("author") or result.record.get("editor") or [])[:_MAX_NAMES]
+        self._printed = _keep_words(mend(result.text[:MAX_CHARACTERS]))
+        family_words = _keep_words(" ".join(map(_read_family, self._names)))
+        carried = [word for word in family_words if word not in self._printed]  # by a ditto mark
+        self.words = carried + self._printed if carried else self._printed
         self.cited = 0  # the position of its last citation
-        self.page: str | None = record.get("page")  # of its last citation
+        self.page: str | None = result.record.get("page")  # of its last citation
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        return frozenset(self.words)
+
+    @cached_property
+    def families(self) -> list[list[str]]:
+        return [_keep_words(_read_family(name)) for name in self._names]
+
+    @cached_property
+    def initials(self) -> set[str]:
+        return {word[0] for name in self._names for word in _split_given(name.get("given", ""))}
+
+    @cached_property
+    def title(self) -> list[str]:
+        return _keep_words(self.result.record.get("title", ""))
+
+    @cached_property
+    def year(self) -> str:
+        return year_of(self.result.record.get("issued"))
+
+    @cached_property
+    def identity(self) -> tuple[object, ...]:
+        """What a work shares with itself when it is cited in full again, as in each chapter of a book."""
+        record, label = self.result.record, (*self.families[:1], self.title) if self.title else (self._printed,)
+        return *map(tuple, label), self.year, record.get("volume"), record.get("edition")
+
+
+def _read_family(name: Record) -> str:
+    family: str = name.get("family") or name.get("literal", "")
+    return family
 
 
 def _keep_words(text: str) -> list[str]:
@@ -51,24 +74,31 @@ def _split_given(given: str) -> list[str]:
 
 
 class WorkIndex:
-    """Finds works by their words, and by the numbers of the notes that cite them. It forgets the least recent."""
+    """Finds works by their words, and by the numbers of the notes that cite them."""
 
     def __init__(self) -> None:
         self._works: list[Work] = []
         self._by_word: defaultdict[str, list[Work]] = defaultdict(list)
         self._by_note: dict[str, list[Work]] = {}
 
+    def __len__(self) -> int:
+        return len(self._works)
+
     def add(self, work: Work) -> None:
-        if len(self._works) >= 2 * MAX_WORKS:
-            self._keep_only(nlargest(MAX_WORKS, self._works, key=attrgetter("cited")))
         self._works.append(work)
-        for word in work.vocabulary:
+        for word in set(work.words):
             self._by_word[word].append(work)
 
-    def _keep_only(self, works: list[Work]) -> None:
-        self._works, self._by_word = [], defaultdict(list)
-        for work in reversed(works):
-            self.add(work)
+    def list_positions(self) -> list[int]:
+        """List where each work was last cited."""
+        return [work.cited for work in self._works]
+
+    def forget_before(self, position: int) -> None:
+        """Forget the works that were last cited before a position."""
+        forgotten = [work for work in self._works if work.cited < position]
+        self._works = [work for work in self._works if work.cited >= position]
+        _drop_works(self._by_word, {word for work in forgotten for word in work.words}, position)
+        _drop_works(self._by_note, list(self._by_note), position)
 
     def note_citation(self, work: Work, note: str, starts_note: bool) -> None:
         """Record that a note cites a work. Its number may have been used before, in another chapter."""
@@ -90,3 +120,12 @@ class WorkIndex:
         for work in sorted(found, key=lambda work: (work not in in_note, -work.cited)):
             distinct.setdefault(work.identity, work)
         return sorted(distinct.values(), key=lambda work: -work.cited)
+
+
+def _drop_works(index: dict[str, list[Work]], keys: Iterable[str], position: int) -> None:
+    """Remove, under these keys, the works that were last cited before a position."""
+    for key in keys:
+        if kept := [work for work in index[key] if work.cited >= position]:
+            index[key] = kept
+        else:
+            del index[key]

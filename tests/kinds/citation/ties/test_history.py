@@ -1,7 +1,8 @@
 import io
 import json
 import warnings
-from dataclasses import replace
+import weakref
+from dataclasses import fields, replace
 from random import Random
 
 import pytest
@@ -158,6 +159,26 @@ def test_only_the_works_cited_longest_ago_are_forgotten(parser, monkeypatch):
         monkeypatch.setattr(module, "MAX_WORKS", 10)
     texts = [*NOTES[:2], *[*filler(5), "Oake, Cutting, 9."] * 8, "Ferro, op. cit., p. 1060."]
     assert [result.repeats for result in parser.extract_many(texts)][-2:] == [1, 0]
+
+
+@pytest.mark.parametrize("notes_every", [7, 90, 10_000])
+def test_a_long_source_holds_few_more_works_than_are_promised(parser, monkeypatch, notes_every):
+    class Tracked(ecrf.Result):
+        """A result to which there can be a weak reference."""
+
+    for module in (history, works):
+        monkeypatch.setattr(module, "MAX_WORKS", 100)
+    monkeypatch.setattr(history, "_MAX_WAITING", 30)
+    full, short = parser.extract(NOTES[1]), parser.extract("Ibid., 1060.")
+    source, alive = history.History(), weakref.WeakValueDictionary()
+    for number in range(1, 600):
+        values = {field.name: getattr(full, field.name) for field in fields(full)}
+        alive[number] = result = Tracked(**values | {"number": number})
+        source.follow(result)
+        if number % notes_every == 0:
+            assert source.follow(short).antecedent is result
+        assert min(number, 100) <= len(alive) <= 120 + history._ALWAYS_INDEXED + 30
+    assert set(range(500, 600)) <= set(alive)
 
 
 def test_a_bibliography_holds_each_work_once_with_its_own_pages(parser):
