@@ -6,6 +6,16 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
 cdef extern from "_kernels/kernels.h" nogil:
     enum: ROW_STEP
+    enum: MAX_SPARSE_WIDTH
+
+    ctypedef struct SparseMatrix:
+        float least
+        Py_ssize_t row_count, block_width, diagonal_count
+        const int32_t *rows
+        const int32_t *columns
+        const int32_t *corners
+        const float *block
+        const float *diagonals
 
     ctypedef struct Lattice:
         Py_ssize_t labels, width, capacity
@@ -13,6 +23,7 @@ cdef extern from "_kernels/kernels.h" nogil:
         float *transitions_t
         float *exp_trans
         float *exp_trans_t
+        const SparseMatrix *sparse
         float *padding
         double max_transition
         float min_normaliser
@@ -85,7 +96,8 @@ cdef const Kernels *kernels() noexcept nogil
 
 cdef class Transitions:
     cdef Lattice lattice
-    cdef object memory
+    cdef SparseMatrix sparse[2]
+    cdef object memory, sparse_parts
 
 
 cdef class Workspace:

@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,7 +9,7 @@ _Ids = NDArray[np.int32]
 _Offsets = NDArray[np.int64]
 
 class Transitions:
-    def __init__(self, weights: _Floats) -> None: ...
+    def __init__(self, weights: _Floats, split_matrix: Callable[[NDArray[np.float64], int], object] = ...) -> None: ...
 
 class Workspace:
     def __init__(self, transitions: Transitions, capacity: int) -> None: ...

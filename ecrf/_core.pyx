@@ -104,9 +104,12 @@ cpdef int64_t largest_gap(const int64_t[::1] offsets, int64_t total):
 
 
 cdef class Transitions:
-    """An [L, L] matrix of transition weights, in the four forms that `Lattice` lists. Threads may share it."""
+    """An [L, L] matrix of transition weights, in the forms that `Lattice` lists. Threads may share it.
 
-    def __init__(self, weights):
+    `split_matrix` is that of `ecrf.crf.sparse_transitions`. It is worth its time only for weights that last.
+    """
+
+    def __init__(self, weights, split_matrix=None):
         cdef Py_ssize_t labels = len(weights)
         cdef double top = weights.max(), bottom = weights.min()
         factors = np.exp(weights.astype(np.float64) - top)
@@ -122,6 +125,24 @@ cdef class Transitions:
         self.lattice.padding = &rows[4 * labels, 0]
         self.lattice.max_transition = top
         self.lattice.min_normaliser = exp(min(top - bottom - SAFE_RANGE, 80))
+        if split_matrix and labels <= MAX_SPARSE_WIDTH:
+            self.sparse_parts = split_matrix(factors, ROW_STEP), split_matrix(factors.T, ROW_STEP)
+            if all(self.sparse_parts):
+                self.sparse[0], self.sparse[1] = point_at(self.sparse_parts[0]), point_at(self.sparse_parts[1])
+                self.lattice.sparse = self.sparse
+
+
+cdef SparseMatrix point_at(parts) except *:
+    """Return pointers into the arrays of a `SparseParts`, which the caller keeps alive."""
+    return SparseMatrix(
+        parts.least, len(parts.rows), parts.block.shape[1], len(parts.corners),
+        <int32_t *>address(parts.rows), <int32_t *>address(parts.columns), <int32_t *>address(parts.corners),
+        <float *>address(parts.block), <float *>address(parts.diagonals),
+    )
+
+
+cdef void *address(array) except? NULL:
+    return <void *><size_t>array.ctypes.data
 
 
 cdef double log_sum_exp(const double *a, const float *b, Py_ssize_t size) noexcept nogil:

@@ -4,6 +4,7 @@
  * portable.c and plain.c. Each gives a `Kernels` table, and _core.pyx chooses one at import.
  *
  *     lattice.h   Viterbi and forward-backward; start here
+ *     sparse.h    their step for transitions that are mostly forbidden
  *     rows.h      weights to label scores, and marginals to the gradient
  *     descent.h   the vector arithmetic of L-BFGS and OWL-QN
  *     pairs.h     belief propagation
@@ -18,6 +19,15 @@
  * loop over a row runs in whole vectors. */
 #define ROW_STEP 8
 
+/* A matrix as its least entry, a dense block and some diagonals: `SparseParts` in crf/sparse_transitions.py. */
+#define MAX_SPARSE_WIDTH 256
+typedef struct {
+    float least;
+    ptrdiff_t row_count, block_width, diagonal_count;
+    const int32_t *rows, *columns, *corners;
+    const float *block, *diagonals;
+} SparseMatrix;
+
 /* A model's transitions, and the buffers for one sequence of T <= capacity tokens. lattice.h gives the recurrences. */
 typedef struct {
     ptrdiff_t labels, width, capacity;
@@ -25,6 +35,7 @@ typedef struct {
     float *transitions_t;  /* [L, width] A transposed, so that the ways into a label are contiguous */
     float *exp_trans;      /* [L, width] M[i][j] = exp(A[i][j] - max_transition) */
     float *exp_trans_t;    /* [L, width] M transposed, for the backward pass */
+    const SparseMatrix *sparse; /* [2] M and M transposed in a faster form, or NULL */
     float *padding;        /* [width] 0 in the first L columns, -inf in the rest */
     double max_transition; /* the largest entry of A */
     float min_normaliser;  /* at or below this normaliser, float32 may have lost a path that matters */

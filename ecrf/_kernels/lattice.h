@@ -26,6 +26,8 @@
     default: function((lattice)->width, lattice, __VA_ARGS__);                                                         \
     }
 
+#include "sparse.h"
+
 enum { SUM_PRODUCT, MAX_SUM };
 
 INLINE vec accumulate(const int semiring, vec x, vec entry, vec total) {
@@ -157,7 +159,9 @@ INLINE void forward_rows(const ptrdiff_t width, const Lattice *lattice, ptrdiff_
     EACH_VECTOR(j) v_store(emit + j, v_exp(v_load(scores + j)));
     EACH_VECTOR(j) v_store(raw + j, v_mul(v_load(emit + j), v_all(HEADROOM)));
     for (t = 0; t < tokens; t++, scores += width, emit += width, alpha += width, raw += width) {
-        if (t > 0) {
+        if (t > 0 && lattice->sparse) {
+            sparse_step(lattice->sparse, raw - width, width, emit, scale, NULL, raw);
+        } else if (t > 0) {
             FOR_PANELS(width, step_panel, SUM_PRODUCT, raw - width, exp_trans, labels, width, emit, scale, NULL, raw)
         }
         vec sum = v_load(raw);
@@ -208,8 +212,12 @@ INLINE void backward_rows(const ptrdiff_t width, const Lattice *lattice, ptrdiff
     }
     for (ptrdiff_t t = tokens - 2; t >= 0; t--) {
         alpha -= width, emit -= width, beta -= width, emit_beta -= width;
-        FOR_PANELS(width, step_panel, SUM_PRODUCT, emit_beta + width, exp_trans, labels, width, emit, 1, beta,
-                   emit_beta)
+        if (lattice->sparse) {
+            sparse_step(lattice->sparse + 1, emit_beta + width, width, emit, 1, beta, emit_beta);
+        } else {
+            FOR_PANELS(width, step_panel, SUM_PRODUCT, emit_beta + width, exp_trans, labels, width, emit, 1, beta,
+                       emit_beta)
+        }
         EACH_VECTOR(j) v_store(beta + j, v_mul(v_load(beta + j), v_load(alpha + j)));
         if (t % CORRECTION_PERIOD == CORRECTION_PERIOD - 1) {
             vec sum = v_all(0);

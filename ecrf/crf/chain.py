@@ -11,6 +11,7 @@ from ecrf import _core
 from ecrf.crf._paths import viterbi_with_factors
 from ecrf.crf._weights import WeightTable
 from ecrf.crf.sequences import Floats, Ids, Keys, Offsets, Sequences, check_sequence_lengths, describe_token
+from ecrf.crf.sparse_transitions import split_matrix
 from ecrf.errors import EcrfError, InputError, LimitError, choose_error
 from ecrf.limits import MAX_CELLS, MAX_LABELS, MAX_PATHS
 
@@ -42,7 +43,7 @@ class Chain:
                                   self._arrays["weights"], len(self._labels))  # fmt: skip
         if not self.table.keys_are_distinct:
             _raise_damaged("an attribute key is 0 or repeated")
-        self.prepared_transitions = _core.Transitions(self.transitions)
+        self.prepared_transitions = _core.Transitions(self.transitions, split_matrix)
 
     @classmethod
     def from_arrays(cls, labels: Sequence[str], arrays: Mapping[str, NDArray[Any]]) -> "Chain":
