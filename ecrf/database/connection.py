@@ -19,7 +19,8 @@ _MIN_SQLITE_VERSION = (3, 24)  # for ON CONFLICT ... DO UPDATE
 WRITER_TIMEOUT_SECONDS = 600.0  # how long a writer waits for another writer, unless it is told otherwise
 _READER_TIMEOUT_MILLISECONDS = 10_000  # A reader waits only while another process recovers or closes the file.
 _POLL_SECONDS = 0.002
-_CACHE_KILOBYTES = 64_000
+_CACHE_KILOBYTES = 128_000
+_IMPORT_CACHE_KILOBYTES = 16_000
 
 _NOT_ECRF = "this is not an ecrf database; check the path, and that the database comes first"
 _DAMAGED = "the database is damaged; restore a backup, or import the sources into a new file"
@@ -114,6 +115,17 @@ def begin_writing(connection: sqlite3.Connection, seconds: float = WRITER_TIMEOU
                 time.sleep(_POLL_SECONDS)
     finally:
         connection.execute(f"PRAGMA busy_timeout = {_READER_TIMEOUT_MILLISECONDS}")
+
+
+@contextmanager
+def shrink_cache(connection: sqlite3.Connection) -> Iterator[None]:
+    """Keep the cache of pages small for a while. An import would fill it with pages that it never reads again."""
+    [(size,)] = connection.execute("PRAGMA cache_size")
+    connection.execute(f"PRAGMA cache_size = -{_IMPORT_CACHE_KILOBYTES}")
+    try:
+        yield
+    finally:
+        connection.execute(f"PRAGMA cache_size = {size}")
 
 
 def update_format(connection: sqlite3.Connection, path: str) -> None:

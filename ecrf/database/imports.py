@@ -15,6 +15,7 @@ from typing import IO, NamedTuple
 
 from ecrf.database import regrouping, removal, sources, tallies
 from ecrf.database.adding import add_batch
+from ecrf.database.connection import shrink_cache
 from ecrf.database.lookahead import Lookahead
 from ecrf.database.matching.schema import Schema
 from ecrf.database.mentions import delete_digests, digest_mention, find_mention_ids
@@ -70,7 +71,7 @@ class Import:
 
     def _add(self, batches: Iterable[list[Mention]], look_ahead: Callable[[], Lookahead]) -> Iterator[Progress]:
         for batch in batches:
-            with self._store.write_transaction() as connection:
+            with self._store.write_transaction() as connection, shrink_cache(connection):
                 index = self._store.get_index(self._schema)
                 added = add_batch(connection, self._schema, index, batch, lookahead=look_ahead())
             yield Progress(len(batch), added.new_mentions, added.new_objects, repeats=len(batch) - added.new_mentions)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _ENTRY = np.dtype([("hash", "<u8"), ("count", "<u4")])
-_MAX_KEYS = 6 << 20  # in a merged segment
+_MAX_KEYS = 5 << 20  # in a merged segment
 _MAX_HELD_KEYS = 1 << 19  # A larger segment is not kept in memory once it is written, since an import looks nothing up.
 
 

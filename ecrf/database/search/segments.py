@@ -20,6 +20,7 @@ import numpy as np
 
 from ecrf.database.search._ngrams import PAGE_BYTES
 from ecrf.errors import EcrfError, StoreError
+from ecrf.forks import cached_property
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 _Result = TypeVar("_Result")
 _PAGE_BITS = 24  # A page's id is its segment's id, then its number in this many bits.
 _GROWTH = 2  # A segment is absorbed unless it has more than this many times the items of the newer ones.
-_MAX_MERGE_BYTES = 192 << 20  # No merge reads more, which bounds its memory and its pause.
+_MAX_MERGE_BYTES = 112 << 20  # No merge reads more, which bounds its memory and its pause.
 
 
 def create_tables(connection: sqlite3.Connection) -> None:
@@ -62,7 +63,12 @@ class Segment:
         self.loaded = np.zeros(-(-size // PAGE_BYTES), np.uint8)
         # If the last page is missing, allocate nothing: the size is corrupt, or the segment has just been merged away.
         last = "SELECT 1 FROM pages WHERE id = ?", (self.first_page + len(self.loaded) - 1,)
-        self.memory: NDArray[np.uint8] = np.empty(size if connection.execute(*last).fetchone() else 0, np.uint8)
+        self.size = size if connection.execute(*last).fetchone() else 0
+
+    @cached_property
+    def memory(self) -> NDArray[np.uint8]:
+        """Room for all its bytes, which is allocated on first use."""
+        return np.empty(self.size, np.uint8)
 
     def make_damage_error(self) -> EcrfError:
         """Return the error to raise when the segment's bytes are invalid."""
@@ -89,8 +95,9 @@ class Segment:
         return self.memory[start:end]
 
     def unload(self) -> None:
-        """Free the pages that have been read. The system gives an array memory only when it is written to."""
-        self.memory, self.loaded[:] = np.empty_like(self.memory), 0
+        """Free the pages that have been read."""
+        self.loaded[:] = 0
+        vars(self).pop("memory", None)
 
 
 class Segments:
@@ -144,7 +151,7 @@ class Segments:
         absorbed: list[Segment] = []
         size = 0
         for segment in reversed(self.refresh()):
-            size += len(segment.memory)
+            size += segment.size
             if segment.items > _GROWTH * items or items + segment.items > max_items or size > _MAX_MERGE_BYTES:
                 break
             absorbed.append(segment)
