@@ -31,7 +31,6 @@ cdef extern from "Python.h":
     bint PyUnicode_CheckExact(PyObject *)
     bint PyFloat_CheckExact(PyObject *)
     bint PyLong_CheckExact(PyObject *)
-    bint PyDict_CheckExact(PyObject *)
     double PyFloat_AsDouble(PyObject *)
     long PyLong_AsLongAndOverflow(PyObject *, int *)
     Py_ssize_t PyList_Size(object)
@@ -115,7 +114,7 @@ cdef Memo[1 << MEMO_BITS] memos
 
 
 cdef inline Memo *find_memo(PyObject *name, Py_ssize_t value_size) noexcept:
-    return &memos[home_slot(<size_t>name + (<uint64_t>value_size << 48), MEMO_BITS)]
+    return &memos[(home_slot(<size_t>name, MEMO_BITS) + value_size) % (1 << MEMO_BITS)]
 
 
 cdef void remember(PyObject *name, Py_ssize_t value_size, Hashing state) noexcept:
@@ -128,23 +127,6 @@ cdef void remember(PyObject *name, Py_ssize_t value_size, Hashing state) noexcep
 cdef inline void prefetch_string(PyObject *string) noexcept:
     prefetch(string)
     prefetch(<void *>(<size_t>string + 56))  # where a short string's text lies
-
-
-cdef inline void prefetch_dicts(tokens, Py_ssize_t t) noexcept:
-    """Prefetch the dicts of the tokens that follow token t of a list. Reading dicts is mostly waiting for memory.
-
-    In CPython a dict's fifth word points to its entries. That address is only prefetched, never read, so another layout
-    does no harm.
-    """
-    cdef Py_ssize_t later, line, size = PyList_Size(tokens)
-    cdef PyObject *token
-    for later in range(t + 5 if t else 1, min(t + 6, size)):
-        prefetch(<char *>PyList_GetItem(tokens, later) + 24)
-    for later in range(t + 2 if t else 1, min(t + 3, size)):
-        token = PyList_GetItem(tokens, later)
-        if PyDict_CheckExact(token):
-            for line in range(8):
-                prefetch(<void *>((<size_t *>token)[4] + 64 * line))
 
 
 @cython.final
@@ -163,11 +145,7 @@ cdef class FeatureReader(FeatureBuffers):
 
     def add_tokens(self, tokens):
         """Add a sequence given as an iterable of tokens."""
-        cdef Py_ssize_t t = 0
         for token in tokens:
-            if type(tokens) is list:
-                prefetch_dicts(tokens, t)
-                t += 1
             if type(token) is dict:
                 self.add_dict(token, 0)
             elif not self.add_collection(token, 0):
