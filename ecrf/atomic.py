@@ -12,6 +12,7 @@ from ecrf.errors import EcrfError, InputError
 
 _DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EIO)
 _SMALLEST_DATABASE_BYTES = 512
+_BUFFER_BYTES = 1 << 18
 
 
 @contextmanager
@@ -95,7 +96,7 @@ def _write_and_rename(target: str, mode: int | None) -> Iterator[BinaryIO]:
         os.close(os.open(target, os.O_WRONLY))  # Renaming alone would overwrite a read-only file.
     temporary = os.path.join(os.path.dirname(target), f".ecrf-{os.urandom(8).hex()}.tmp")
     try:
-        with open(temporary, "xb") as file:
+        with open(temporary, "xb", _BUFFER_BYTES) as file:
             if mode is not None:
                 os.chmod(temporary, stat.S_IMODE(mode))
             yield file

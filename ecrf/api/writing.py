@@ -248,7 +248,7 @@ def _replace_c1_controls(text: str, *, is_json: bool) -> str:
 
     Elsewhere each becomes the Windows-1252 character of its number, since nearly all are misreadings of that.
     """
-    if text.isascii() or b"\xc2" not in text.encode("utf-8", "ignore"):  # In UTF-8, each starts with that byte.
+    if text.isascii() or 0xC2 not in text.encode("utf-8", "ignore"):  # In UTF-8, each starts with that byte.
         return text
     if is_json:
         return _C1_CONTROL.sub(lambda control: f"\\u{ord(control[0]):04x}", text)

@@ -4,6 +4,7 @@ import numpy as np
 
 cimport cython
 from libc.stdint cimport int8_t, int64_t, uint8_t, uint64_t
+from libc.string cimport memcpy, memset
 
 from ecrf.extraction._arrays cimport address, ints
 
@@ -39,7 +40,8 @@ cdef class Partition:
     """A division of N items into S parts, of which part s has the items starts[s]:starts[s + 1].
 
     The items and parts may be elements and blocks, elements and phrases, or phrases and blocks. The methods take arrays
-    [N], and never look past the ends of an item's part.
+    [N], and never look past the ends of an item's part. Most phrases are short, and a loop over one would end in a
+    mispredicted branch, so the methods that phrases use most loop over all items at once.
     """
 
     cdef object memory
@@ -62,19 +64,26 @@ cdef class Partition:
         result = empty(self.count, INT64)
         cdef int64_t *out = ints(result)
         cdef Py_ssize_t s, t
-        for s in range(self.size):
-            for t in range(self.starts[s], self.starts[s + 1]):
-                out[t] = s
+        cdef int64_t total = 0
+        memset(out, 0, self.count * sizeof(int64_t))
+        for s in range(1, self.size):
+            if self.starts[s] < self.count:
+                out[self.starts[s]] += 1
+        for t in range(self.count):
+            total += out[t]
+            out[t] = total
         return result
 
     def edge_codes(self):
         """Return [N]: 1 for an item inside its part, 2 for the first, 3 for the last, and 4 for the only one."""
         result = empty(self.count, INT8)
         cdef int8_t *out = <int8_t *>address(result)
-        cdef Py_ssize_t s, t
+        cdef Py_ssize_t s
+        memset(out, 1, self.count)
         for s in range(self.size):
-            for t in range(self.starts[s], self.starts[s + 1]):
-                out[t] = 1 + (t == self.starts[s]) + 2 * (t + 1 == self.starts[s + 1])
+            if self.starts[s] < self.starts[s + 1]:
+                out[self.starts[s]] += 1
+                out[self.starts[s + 1] - 1] += 2
         return result
 
     def divide(self, opens):
@@ -102,9 +111,13 @@ cdef class Partition:
         cdef const int64_t *value = ints(values)
         cdef int64_t *out = ints(result)
         cdef Py_ssize_t s, t
+        offset = min(max(offset, -self.count), self.count)
+        memcpy(out + max(0, -offset), value + max(0, offset), (self.count - abs(offset)) * sizeof(int64_t))
         for s in range(self.size):
-            for t in range(self.starts[s], self.starts[s + 1]):
-                out[t] = value[t + offset] if self.starts[s] - t <= offset < self.starts[s + 1] - t else -1
+            for t in range(max(self.starts[s], self.starts[s + 1] - offset), self.starts[s + 1]):
+                out[t] = -1
+            for t in range(self.starts[s], min(self.starts[s + 1], self.starts[s] - offset)):
+                out[t] = -1
         return result
 
     def count_around(self, values):
@@ -150,8 +163,9 @@ cdef class Partition:
 
         The digit is 0 if no item of the part is flagged, 1 if some are, and 2 if most are.
         """
-        result = empty(self.size, INT64)
+        result, counts = empty(self.size, INT64), empty(self.count + 1, INT64)
         cdef int64_t *out = ints(result)
+        cdef int64_t *before = ints(counts)  # the flagged items before each
         cdef const uint8_t *flag
         cdef Py_ssize_t s, t, total
         if len(columns) > MAX_DIGITS:
@@ -161,10 +175,12 @@ cdef class Partition:
         for column in columns:
             flags = convert(column, BOOL, self.count)
             flag = <uint8_t *>address(flags)
+            total = before[0] = 0
+            for t in range(self.count):
+                total += flag[t] != 0
+                before[t + 1] = total
             for s in range(self.size):
-                total = 0
-                for t in range(self.starts[s], self.starts[s + 1]):
-                    total += flag[t] != 0
+                total = before[self.starts[s + 1]] - before[self.starts[s]]
                 out[s] = 3 * out[s] - 2 + (total > 0) + (2 * total > self.starts[s + 1] - self.starts[s])
         return result
 

@@ -59,13 +59,16 @@ cpdef Py_ssize_t extend_span(text, Py_ssize_t start, Py_ssize_t end) except -1:
 
 cdef bint ends_in_initial(text, Py_ssize_t start, Py_ssize_t end) except -1:
     cdef Py_UCS4 last = PyUnicode_ReadChar(text, end - 1)
+    cdef Py_UCS4 previous = PyUnicode_ReadChar(text, end - 2) if end - 2 >= start else 0
     if last < 128 and not "A" <= last <= "Z":
         return False
+    if last < 128 and previous < 128:
+        return not ("A" <= previous <= "Z" or "a" <= previous <= "z" or "0" <= previous <= "9")
     before = compose(text[max(start, end - 8):end])  # enough for two letters and their accents
     return before[len(before) - 1].isupper() and not (len(before) > 1 and before[len(before) - 2].isalnum())
 
 
 cdef bint is_unclosed(text, Py_ssize_t start, Py_ssize_t end, Py_UCS4 mark) except -1:
     """Whether text[start:end] leaves open a bracket or quote that `mark` would close."""
-    opening = OPENING_MARKS.get(mark)
+    opening = OPENING_MARKS.get(mark) if mark not in " ,;:" else None  # those are most marks
     return opening is not None and text.count(opening, start, end) > text.count(mark, start, end)

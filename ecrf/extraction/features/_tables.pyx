@@ -72,6 +72,22 @@ cdef inline Slot *find(Slot *slots, int bits, uint64_t key) noexcept nogil:
     return slots + at
 
 
+def take_clipped(table, indices):
+    """Return `table.take(indices, mode="clip")` for a 1-D table. For int64 it is faster."""
+    if table.dtype is not INT64 or table.ndim != 1 or not len(table) or not indices.ndim:
+        return table.take(indices, mode="clip")
+    table, indices = contiguous(table), contiguous(indices, INT64)
+    result = empty(indices.shape, INT64)
+    cdef const int64_t *values = ints(table)
+    cdef const int64_t *index = ints(indices)
+    cdef int64_t *out = ints(result)
+    cdef Py_ssize_t k, count = indices.size
+    cdef int64_t last = len(table) - 1
+    for k in range(count):
+        out[k] = values[min(max(index[k], 0), last)]
+    return result
+
+
 def take_columns(const int64_t[:, ::1] table not None, const int64_t[::1] rows not None):
     """Return table[rows].T as a contiguous array, so that each column's values are adjacent."""
     result = np.empty((table.shape[1], rows.shape[0]), np.int64)

@@ -13,6 +13,7 @@ import numpy as np
 from ecrf.extraction._partition import Partition
 from ecrf.extraction._partition import has_any as has_any
 from ecrf.extraction.elements import Elements
+from ecrf.extraction.features._tables import take_clipped
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -69,7 +70,7 @@ class Phrases:
 
     def to_columns(self, prefix: str, values: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
         """Turn named arrays [P] into columns [N] called PREFIX_NAME, and add the edge codes as PREFIX_edge."""
-        columns = {f"{prefix}_{name}": array.take(self.ids) for name, array in values.items()}
+        columns = {f"{prefix}_{name}": take_clipped(array, self.ids) for name, array in values.items()}
         return columns | {f"{prefix}_edge": self.edge_codes()}
 
 
@@ -122,7 +123,7 @@ def make_buckets(*edges: int) -> Ints:
 
 def bucket(table: Ints, counts: NDArray[Any]) -> Ints:
     """Return the bucket of each count, by a table from `make_buckets`."""
-    return table.take(counts, mode="clip")
+    return take_clipped(table, counts)
 
 
 def round_to_thirds(parts: Ints, wholes: Ints) -> Ints:

@@ -30,12 +30,19 @@ class Lexicon:
 
     def look_up(self, hashes: NDArray[np.int64], classes: tuple[str, ...]) -> NDArray[np.uint8]:
         """Return the levels [classes, hashes]. They are all 0 unless the lexicon has these classes, consecutively."""
+        return self.levels_at(self.find(hashes), classes)
+
+    def find(self, hashes: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Return the number of each hash's entry, or V if it has none."""
+        return self._index[0].find(hashes)
+
+    def levels_at(self, entries: NDArray[np.int64], classes: tuple[str, ...]) -> NDArray[np.uint8]:
+        """Do as `look_up`, with the entries that `find` gave."""
         first = self.classes.index(classes[0]) if classes[0] in self.classes else 0
         rows = slice(first, first + len(classes))
         if self.classes[rows] != classes:
-            return np.zeros((len(classes), len(hashes)), np.uint8)
-        keys, levels = self._index
-        return levels[rows].take(keys.find(hashes), axis=1)
+            return np.zeros((len(classes), len(entries)), np.uint8)
+        return np.ascontiguousarray(self._index[1].take(entries, axis=0)[:, rows].T)
 
     def select_classes(self, classes: tuple[str, ...]) -> Lexicon:
         """Return a lexicon with only these classes, and only the entries that occur in them."""
@@ -45,8 +52,10 @@ class Lexicon:
 
     @cached_property
     def _index(self) -> tuple[SortedKeys, NDArray[np.uint8]]:
-        """The searchable keys, and the levels with an extra column of zeros for any absent key."""
-        return SortedKeys(self.keys), np.hstack((self.levels, np.zeros((len(self.classes), 1), np.uint8)))
+        """The searchable keys, and the levels [V + 1, classes], so that an entry's are adjacent. The last are 0."""
+        levels = np.zeros((len(self.keys) + 1, len(self.classes)), np.uint8)
+        levels[:-1] = self.levels.T
+        return SortedKeys(self.keys), levels
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Lexicon, (self.classes, self.keys, self.levels)

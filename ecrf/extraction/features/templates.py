@@ -25,7 +25,7 @@ from ecrf.crf._hashing import to_column as to_column
 from ecrf.errors import InputError
 from ecrf.extraction._tokens import Pieces
 from ecrf.extraction.elements import Elements
-from ecrf.extraction.features._tables import Numbering, take_columns
+from ecrf.extraction.features._tables import Numbering, take_clipped, take_columns
 from ecrf.extraction.features._windows import Parts, Scorer, Windows
 from ecrf.forks import LockedCache
 
@@ -107,10 +107,10 @@ class TemplateCache(LockedCache):
             self._values = grown
         found: dict[object, list[Any]] = {}
         for template in self._templates:
+            function, arguments = template, strings
             if isinstance(template, Derived) and template.source in found:
-                found[template] = list(map(template.derive, found[template.source]))
-            else:
-                found[template] = list(map(template, strings))
+                function, arguments = template.derive, found[template.source]
+            found[template] = [function(argument) for argument in arguments]  # calls faster than `map` does
         values = to_column(itertools.chain(*map(found.__getitem__, self._templates)))
         self._values[used:needed] = values.reshape(len(self._templates), len(strings)).T
 
@@ -133,7 +133,7 @@ class Featuriser:
         gaps = self._gaps.look_up(elements.gaps)
         values = [
             *self._elements.look_up(elements.texts),
-            *(row.take(side) for row in gaps for side in (before, after)),
+            *(take_clipped(row, side) for row in gaps for side in (before, after)),
         ]
         return dict(zip(self._template_names, values, strict=True))
 

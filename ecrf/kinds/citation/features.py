@@ -74,7 +74,8 @@ def hash_word_pairs(words: np.ndarray) -> np.ndarray:
 def emission_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> Columns:
     """Describe how often the lexicon has seen each word, and each pair of words, in each class."""
     words = columns["word"]
-    levels = lexicon.look_up(words, WORD_CLASSES).astype(np.int16)
+    entries = lexicon.find(words)
+    levels = lexicon.levels_at(entries, WORD_CLASSES).astype(np.int16)
     given, family, title, venue, journal, _, _ = levels
     buckets, capped = bucket(_LEVEL_BUCKETS, levels[:4]), np.minimum(levels[4:], 3)
     pairs = bucket(_LEVEL_BUCKETS, lexicon.look_up(hash_word_pairs(words), PAIR_CLASSES))
@@ -87,6 +88,7 @@ def emission_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> 
         "name_odds": is_word * log_odds_code(name, title, step=2, low=-4, high=3),
         "venue_odds": is_word * log_odds_code(venue, title, step=2, low=-5, high=2),
         "as_pair": 1 + (pairs[0] * 5 + pairs[1]) * (elements.index > elements.first),
+        "signal_level": lexicon.levels_at(entries, SIGNAL_CLASSES)[0],
         "is_name": is_word & (name > title),
         "is_text": is_word & (title > name + 1),
         "is_venue": is_word & ((journal > 1) | (venue + 2 > np.maximum(title, name)) & (venue > 0)),
@@ -244,7 +246,7 @@ def position_columns(elements: Elements, columns: Columns, lexicon: Lexicon) -> 
     )
     # The first word after any citation key shows whether initials come before or after a surname in this reference.
     opening = np.minimum(elements.first + count_around(elements, ~has_any(columns["key"], 1))[0], elements.index)
-    signal = lexicon.look_up(columns["word"], SIGNAL_CLASSES)[0]
+    signal = columns["signal_level"]
     return {
         # A word of a signal, by whether it is among the first three after any citation key.
         "signal": (signal > 0) * (signal + 3 * np.minimum(elements.index - opening, 3)),

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecrf.extraction.features._tables import Numbering, SortedKeys, take_columns
+from ecrf.extraction.features._tables import Numbering, SortedKeys, take_clipped, take_columns
 
 
 @given(st.lists(st.integers(0, 700), max_size=3))
@@ -33,3 +33,11 @@ def test_keys_are_found_where_a_list_finds_them(keys, spacing):
 def test_what_would_be_read_past_an_end_is_refused():
     with pytest.raises(IndexError):
         take_columns(np.zeros((2, 2), np.int64), np.array([2]))
+
+
+@pytest.mark.parametrize("table_type", [np.int64, np.uint8, bool])
+@pytest.mark.parametrize(("shape", "index_type"), [((0,), np.int64), ((50,), np.int64), ((3, 20), np.int16)])
+def test_taking_equals_numpys_with_clipping(table_type, shape, index_type):
+    random = np.random.default_rng(0)
+    table, indices = random.integers(0, 9, 14).astype(table_type)[::2], random.integers(-3, 12, shape, index_type).T
+    np.testing.assert_array_equal(take_clipped(table, indices), table.take(indices, mode="clip"), strict=True)
