@@ -14,6 +14,7 @@ from operator import attrgetter
 from typing import Any
 
 from ecrf.datatypes import Block, Failed, Outcome, Result, Run
+from ecrf.extraction.columnar import set_fields
 from ecrf.extraction.corrections import CorrectedBlock
 from ecrf.extraction.kind import Division, Part
 from ecrf.extraction.model import Labeller
@@ -46,12 +47,17 @@ def extract_parts(labeller: Labeller, blocks: Sequence[Block]) -> list[Sequence[
         return grouped
 
     divided: list[tuple[int, list[Part], list[Block]]] = []
+    ratings: dict[int, float] = {}  # of the results that stay whole, if there is any doubt of that
     for index, parts in zip(suspects, division.find_parts([blocks[i].text for i in suspects]), strict=True):
         if len(parts) > 1 and (cores := _isolate_cores(blocks[index], parts)):
             divided.append((index, parts, cores))
         elif parts and (rating := _FIRST_OF_SEVERAL if parts[1:] else parts[0].confidence) < 1:
-            confidence = round(results[index].confidence * rating, 4)
-            grouped[index] = [replace(results[index], confidence=confidence, split_confidence=rating)]
+            ratings[index] = rating
+    set_fields(
+        [results[index] for index in ratings],
+        confidence=[round(results[index].confidence * rating, 4) for index, rating in ratings.items()],
+        split_confidence=ratings.values(),
+    )
     found = iter(labeller.extract([core for _, _, cores in divided for core in cores]) if divided else ())
     for index, parts, cores in divided:
         block = blocks[index]

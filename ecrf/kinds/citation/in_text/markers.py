@@ -10,7 +10,8 @@ _WIKI_NOTE = lazy(rf"(?x)((?:\d{{1,4}}\.?\s*+)?)(?:{_CARET})\s*+{_BACK_LINKS}")
 
 # One group for each form of marker, so that `lastindex` names the form. The numbered forms come first.
 MARKER = lazy(
-    r"""(?x)(?:\*\*|\\)?(?:
+    r"""(?x)(?![A-HKM-UWYZ])                                  # only for speed, since most lines start with a name
+    (?:\*\*|\\)?(?:
       [\[［【〔]\^?\ ?[A-Z]?(\d{1,7})\ ?\\?[\]］】〕][.:]?     # [12]  [^12]:  [J12]
     | [(（](\d{1,3})[)）]\.?                                  # (12)
     | (?:\d{1,2}\.)?(\d{1,7})\ ?\\?[.．、](?!\d)              # 12.  3.12.

@@ -25,12 +25,17 @@ class Work:
     def __init__(self, result: Result) -> None:
         self.result = result
         self._names: list[Record] = (result.record.get("author") or result.record.get("editor") or [])[:_MAX_NAMES]
-        self._printed = _keep_words(mend(result.text[:MAX_CHARACTERS]))
+        printed = _keep_words(mend(result.text[:MAX_CHARACTERS]))
         family_words = _keep_words(" ".join(map(_read_family, self._names)))
-        carried = [word for word in family_words if word not in self._printed]  # by a ditto mark
-        self.words = carried + self._printed if carried else self._printed
+        carried = [word for word in family_words if word not in printed]  # by a ditto mark
+        self.folded = " ".join(carried + printed)  # One string takes a tenth of the memory of a list of words.
+        self._carried_count = len(carried)
         self.cited = 0  # the position of its last citation
         self.page: str | None = result.record.get("page")  # of its last citation
+
+    @cached_property
+    def words(self) -> list[str]:
+        return self.folded.split()
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:
@@ -55,7 +60,8 @@ class Work:
     @cached_property
     def identity(self) -> tuple[object, ...]:
         """What a work shares with itself when it is cited in full again, as in each chapter of a book."""
-        record, label = self.result.record, (*self.families[:1], self.title) if self.title else (self._printed,)
+        record = self.result.record
+        label = (*self.families[:1], self.title) if self.title else (self.words[self._carried_count :],)
         return *map(tuple, label), self.year, record.get("volume"), record.get("edition")
 
 
@@ -86,7 +92,7 @@ class WorkIndex:
 
     def add(self, work: Work) -> None:
         self._works.append(work)
-        for word in set(work.words):
+        for word in set(work.folded.split()):
             self._by_word[word].append(work)
 
     def list_positions(self) -> list[int]:
@@ -97,7 +103,7 @@ class WorkIndex:
         """Forget the works that were last cited before a position."""
         forgotten = [work for work in self._works if work.cited < position]
         self._works = [work for work in self._works if work.cited >= position]
-        _drop_works(self._by_word, {word for work in forgotten for word in work.words}, position)
+        _drop_works(self._by_word, {word for work in forgotten for word in work.folded.split()}, position)
         _drop_works(self._by_note, list(self._by_note), position)
 
     def note_citation(self, work: Work, note: str, starts_note: bool) -> None:

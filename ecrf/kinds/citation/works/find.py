@@ -45,7 +45,6 @@ def find_works(texts: Sequence[str], splitter: Splitter | None = None) -> list[l
     stops = np.append(np.flatnonzero(opens | (path < OPEN) | (elements.index == elements.first)), len(path))
     works = list(map(_Work, firsts.tolist(), stops[np.searchsorted(stops, firsts, "right")].tolist()))
     bounds, begins, ends = np.searchsorted(firsts, elements.starts).tolist(), elements.begin, elements.end
-    is_short = (path >= OPEN_SHORT).tolist()  # of the words that open a work
 
     found = []
     for text, (low, high), (first, end) in zip(
@@ -59,8 +58,8 @@ def find_works(texts: Sequence[str], splitter: Splitter | None = None) -> list[l
             )
             for work in kept
         ]
-        parts = _cut_parts(text, extents, _rate_works(kept, expected, first, end))
-        found.append([part._replace(is_short=is_short[work.first]) for part, work in zip(parts, kept, strict=True)])
+        are_short = [path.item(work.first) >= OPEN_SHORT for work in kept]
+        found.append(_cut_parts(text, extents, _rate_works(kept, expected, first, end), are_short))
     return found
 
 
@@ -111,7 +110,9 @@ def _find_start(text: str, gap_start: int, gap_end: int) -> int:
     return _skip_space(text, _skip_signs(text, gap_start, gap_end))
 
 
-def _cut_parts(text: str, extents: list[tuple[int, int]], confidences: list[float]) -> list[Part]:
+def _cut_parts(
+    text: str, extents: list[tuple[int, int]], confidences: list[float], are_short: list[bool]
+) -> list[Part]:
     """Share a text out among its citations. A comment stays with the one before it, up to the end of its sentence."""
     if not extents:
         return []
@@ -123,8 +124,8 @@ def _cut_parts(text: str, extents: list[tuple[int, int]], confidences: list[floa
     starts = [0, *(_skip_space(text, cut) for cut in cuts)]
     marker_ends = [number.end() if number else 0, *starts[1:]]
     return [
-        Part(start, end, marker_end, *extent, round(confidence, 4))
-        for start, end, marker_end, extent, confidence in zip(
-            starts, [*cuts, len(text)], marker_ends, extents, confidences, strict=True
+        Part(start, end, marker_end, *extent, round(confidence, 4), is_short)
+        for start, end, marker_end, extent, confidence, is_short in zip(
+            starts, [*cuts, len(text)], marker_ends, extents, confidences, are_short, strict=True
         )
     ]

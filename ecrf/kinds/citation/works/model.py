@@ -12,6 +12,7 @@ import numpy as np
 from ecrf.crf import Chain
 from ecrf.crf.model_file import read_model, write_model
 from ecrf.datatypes import Block
+from ecrf.extraction.columnar import make_many
 from ecrf.extraction.elements import Elements, tokenise_words
 from ecrf.extraction.features.lexicon import Lexicon, lexicon_from_arrays
 from ecrf.extraction.features.templates import BatchScorer, Features, Featuriser
@@ -58,7 +59,7 @@ class Splitter:
 
 def tokenise(texts: Sequence[str]) -> Elements:
     """Cut texts into the words that the splitter labels."""
-    return tokenise_words.cut_batch(list(map(Block, texts)))
+    return tokenise_words.cut_batch(make_many(Block, len(texts), text=texts))
 
 
 @cache
