@@ -6,6 +6,7 @@ from libc.stdint cimport uint32_t
 cdef extern from "Python.h":
     Py_UCS4 *PyUnicode_AsUCS4Copy(object) except NULL
     Py_ssize_t PyUnicode_GetLength(object) except -1
+    Py_UCS4 PyUnicode_ReadChar(object, Py_ssize_t)
     object PyUnicode_Substring(object, Py_ssize_t, Py_ssize_t)
 
 

@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from ecrf.text.folding import fold
-from ecrf.text.names.words import PARTICLES, SUFFIXES, is_initial
+from ecrf.text.names._words import is_initial
+from ecrf.text.names.words import PARTICLES, SUFFIXES
 from ecrf.text.typography import mend
 from training.matching.lexicon import DICTIONARIES
 from training.shared.lexicon import read_word_list

@@ -20,9 +20,10 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from ecrf.text.names import Name, judgements, organisations
+from ecrf.text.names._words import is_initial
 from ecrf.text.names.lists import read_list
 from ecrf.text.names.model import PATH, NameModel, use_model
-from ecrf.text.names.words import PARTICLES, is_initial
+from ecrf.text.names.words import PARTICLES
 from training.names.evaluation import key_of, report
 from training.names.lexicon import build_lexicon, fit_letters, pack_model, thin_lexicon
 from training.names.lists import Printed, Printer

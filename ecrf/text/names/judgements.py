@@ -2,8 +2,9 @@
 
 import math
 
+from ecrf.text.names._words import classify, classify_all
 from ecrf.text.names.model import get_model, remember
-from ecrf.text.names.words import classify, classify_all, coarsen
+from ecrf.text.names.words import coarsen
 
 _SURE = 0.98  # A name that is at least this likely counts as certain, so that a long plain list loses nothing.
 _MAX_WORDS = 6  # of a given or family name, that are weighed

@@ -2,12 +2,14 @@
 
 import unicodedata
 
+from ecrf.text.names._people import split_person
+from ecrf.text.names._words import classify
 from ecrf.text.names.judgements import find_reading, rate_reading
 from ecrf.text.names.model import remember
 from ecrf.text.names.organisations import find_organisations, is_organisation
-from ecrf.text.names.people import Name, Person, split_people, split_person
+from ecrf.text.names.people import Name, Person, split_people
 from ecrf.text.names.plain import split_plain_list
-from ecrf.text.names.words import FAMILY, classify
+from ecrf.text.names.words import FAMILY
 from ecrf.text.patterns import Substrings, lazy
 
 # The lookaheads list the possible first characters, so that a search skips others quickly.

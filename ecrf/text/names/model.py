@@ -11,7 +11,7 @@ from ecrf.text.names._lexicon import Lexicon
 PATH = Path(__file__).with_name("model.bin")
 N_BUCKETS, N_LETTER_WEIGHTS = 1 << 13, 1 << 15
 LETTER_SCALE = 32  # a letter weight is stored as this many times its log-odds
-_MEMO_SIZE = 1 << 16
+MEMO_SIZE = 1 << 16
 
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
@@ -75,7 +75,13 @@ def use_model(model: NameModel) -> None:
         memo.clear()
 
 
-def remember(function: Callable[[Key], Value], size: int = _MEMO_SIZE) -> Callable[[Key], Value]:
+def tie_to_model(memo: dict[Key, Value]) -> dict[Key, Value]:
+    """Return a cache, which from now on is emptied whenever the model is replaced."""
+    _memos.append(memo)
+    return memo
+
+
+def remember(function: Callable[[Key], Value], size: int = MEMO_SIZE) -> Callable[[Key], Value]:
     """Cache a function of the model. A hit costs one dictionary look-up, half as much as with `lru_cache`."""
 
     class Memo(dict[Any, Any]):
@@ -85,5 +91,4 @@ def remember(function: Callable[[Key], Value], size: int = _MEMO_SIZE) -> Callab
             value = self[key] = function(key)
             return value
 
-    _memos.append(memo := Memo())
-    return memo.__getitem__
+    return tie_to_model(Memo()).__getitem__

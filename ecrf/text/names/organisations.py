@@ -8,8 +8,9 @@ import math
 from itertools import filterfalse, pairwise
 from typing import NamedTuple
 
+from ecrf.text.names._words import classify, classify_all, is_initial
 from ecrf.text.names.model import get_model, remember
-from ecrf.text.names.words import classify, classify_all, coarsen, is_initial
+from ecrf.text.names.words import coarsen
 from ecrf.text.patterns import lazy
 
 PEOPLE, START, INSIDE = LABELS = range(3)

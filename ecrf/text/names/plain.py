@@ -1,9 +1,10 @@
 """Splits the commonest lists by their form, so that they pay little or nothing for the model."""
 
 from ecrf.text.names._initialled import split_initialled_list
+from ecrf.text.names._words import classify
 from ecrf.text.names.organisations import find_organisations
 from ecrf.text.names.people import Name
-from ecrf.text.names.words import FAMILY, classify
+from ecrf.text.names.words import FAMILY
 from ecrf.text.patterns import lazy
 
 # The last branch takes any rest that does not fit.

@@ -1,0 +1,1 @@
+cdef list cut_into_pieces(text)

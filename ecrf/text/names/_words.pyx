@@ -1,0 +1,172 @@
+# cython: binding=False, always_allow_keywords=False
+"""Reads the spelling of a word in one pass, and sorts the word into one of the classes that `words` describes."""
+
+cimport cython
+from cpython.dict cimport PyDict_Clear, PyDict_GetItemWithError, PyDict_Size
+from cpython.mem cimport PyMem_Free
+from cpython.object cimport PyObject
+from libc.stdint cimport uint8_t, uint32_t
+
+from ecrf.text._characters cimport PyUnicode_GetLength, PyUnicode_ReadChar, copy_codes
+
+from bisect import bisect
+
+from ecrf.text.folding import fold
+from ecrf.text.names.model import MEMO_SIZE, get_model, tie_to_model
+from ecrf.text.names.words import PARTICLES, SUFFIXES
+
+cdef enum:
+    N_TABLED = 0x10000  # characters
+
+cdef uint8_t TRAITS[N_TABLED]  # filled at each character's first sight
+cdef Py_ssize_t MAX_REMEMBERED = MEMO_SIZE, LONGEST_PARTICLE = max(map(len, PARTICLES))
+cdef tuple LETTER_STEPS = (-1.5, 0.5, 2.5)  # log-odds
+cdef dict remembered = tie_to_model({})
+
+
+cdef int find_traits(uint32_t code) except -1:
+    if code < N_TABLED and TRAITS[code]:
+        return TRAITS[code]
+    character = chr(<object>code)
+    cdef int traits = (
+        KNOWN + ALPHA * character.isalpha() + UPPER * character.isupper() + LOWER * character.islower()
+        + TITLE * (character.istitle() and not character.isupper()) + DIGIT * character.isdigit()
+        + SPACE * character.isspace() + WORD_LETTER * (character.isalnum() and not character.isdecimal())
+    )
+    if code < N_TABLED:
+        TRAITS[code] = <uint8_t>traits
+    return traits
+
+
+@cython.final
+@cython.no_gc
+cdef class Word:
+    """A word, and what the rules of names ask of its spelling. `find_word` makes one."""
+
+
+cdef Word get_word(text):
+    cdef PyObject *known = PyDict_GetItemWithError(remembered, text)
+    if known:
+        return <Word>known
+    cdef Word word = Word.__new__(Word)
+    word.text, word.size = text, PyUnicode_GetLength(text)
+    cdef uint32_t *codes = copy_codes(text)
+    try:
+        read_spelling(word, codes)
+    finally:
+        PyMem_Free(codes)
+    if PyDict_Size(remembered) >= MAX_REMEMBERED:
+        PyDict_Clear(remembered)
+    remembered[text] = word
+    return word
+
+
+cdef int read_spelling(Word word, const uint32_t *codes) except -1:
+    cdef int traits, of_all = ALPHA, of_any = 0
+    cdef Py_ssize_t at, run = 0, longest = 0  # of letters
+    cdef bint has_apostrophe = False
+    word.is_spelt_out = word.size > 1 and (c'A' <= codes[0] <= c'Z' or 0xC0 <= codes[0] <= 0xDE)  # À to Þ
+    for at in range(word.size):
+        traits = find_traits(codes[at])
+        of_all, of_any = of_all & traits, of_any | traits
+        run = run + 1 if traits & WORD_LETTER else 0
+        longest = max(longest, run)
+        word.has_stop |= codes[at] == c'.'
+        has_apostrophe |= codes[at] in (c'\'', 0x2019)
+        if at:
+            word.has_inner_capital |= traits & (UPPER | TITLE) != 0
+            word.is_spelt_out &= c'a' <= codes[at] <= c'z' or 0xDF <= codes[at] <= 0xFF  # ß to ÿ
+    word.is_alpha, word.has_digit = word.size > 0 and of_all != 0, of_any & DIGIT != 0
+    word.is_upper, word.is_lower = of_any & (UPPER | LOWER | TITLE) == UPPER, of_any & (UPPER | LOWER | TITLE) == LOWER
+    word.ends_in_stop = word.size > 0 and codes[word.size - 1] == c'.'
+    word.is_suffix = word.text in SUFFIXES
+    word.is_particle_in_any_case = word.size <= LONGEST_PARTICLE and word.text.lower() in PARTICLES
+    word.is_particle = word.is_particle_in_any_case and word.is_lower
+    at = 0
+    while codes[at] == c'-':
+        at += 1
+    if word.is_alpha:
+        word.is_initial = word.size <= 2 and word.is_upper
+    elif find_traits(codes[at]) & UPPER and not (word.is_suffix or has_apostrophe or word.text == "St."):
+        word.is_initial = longest == 1 or (longest == 2 and (word.has_stop or word.is_upper))
+    return 0
+
+
+def find_word(text):
+    """Return the `Word` of a text. It is shared."""
+    return get_word(text)
+
+
+def is_initial(text):
+    """Whether a word is one or more initials: "J", "J.", "JW", "J.-P.", "Yu." or "Y.-j.", but not "LEE" or "Li"."""
+    return get_word(text).is_initial
+
+
+def classify(text):
+    """Return a word's class."""
+    return get_class(get_word(text))
+
+
+def classify_all(text):
+    """Return the class of each word of a text."""
+    return tuple([get_class(get_word(each)) for each in text.split()])
+
+
+cdef get_class(Word word):
+    if word.word_class is None:
+        word.word_class = find_class(word if word.is_alpha else get_word(word.text.strip('()[],;:*†‡"“”')))
+    return word.word_class
+
+
+cdef find_class(Word word):
+    text = word.text
+    if word.is_particle:
+        return f"l=-{text}"
+    if word.has_stop and not word.is_initial and text[1:2] == "." and text[0].isupper():  # "A.B.Oake"
+        return "I--"
+    shape = find_shape(word)
+    if word.is_suffix or word.has_digit or (word.is_initial and len(text.rstrip(".")) == 1):
+        return shape + "--"
+    uses = find_uses(word)
+    if word.is_initial and shape in "Ii":  # "AG" and "U.S." may be more than initials
+        return shape + ("-o" if uses[1] in "ON" else "--")
+    if word.size == 2 and shape == "C" and uses[0] != "-":  # "Sá" is not "SA"
+        return f"C{uses[0]}-"
+    if word.size <= 3 and shape == "l" and uses[1] in "ON":
+        return f"l=O{text}"
+    return shape + uses
+
+
+cdef find_shape(Word word):
+    if word.is_suffix:
+        return "J"
+    if word.has_digit:
+        return "9"
+    if word.is_initial and word.text[1:] not in ("f.", ".g."):  # "Cf." and "E.g." are not like "Th." and "Y.-j."
+        return "I" if word.has_stop else "i"
+    if word.is_particle_in_any_case:
+        return "P"
+    if word.is_upper:
+        return "T" if word.size == 3 else "U"
+    if word.ends_in_stop:
+        return "."
+    if word.is_lower:
+        return "l"
+    return "M" if word.is_alpha and word.has_inner_capital and not word.text.startswith(("Mc", "Mac")) else "C"
+
+
+cdef find_uses(Word word):
+    """Return the last two characters of a class. A compound that is not listed goes by its longest part."""
+    if word.size and <uint32_t>PyUnicode_ReadChar(word.text, 0) >= 0x530:  # the model knows no script after Cyrillic
+        return "?0"
+    model, folded = get_model(), fold(word.text)
+    if " " in folded:
+        uses = model.look_up(folded.replace(" ", ""))
+        if uses:
+            return uses
+        folded = max(folded.split(), key=count_bytes)
+    return model.look_up(folded) or f"?{bisect(LETTER_STEPS, model.weigh_letters(folded))}"
+
+
+def count_bytes(text):
+    return len(text.encode())
