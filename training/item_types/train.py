@@ -45,13 +45,10 @@ def describe(typed: Typed) -> list[tuple[str, str]]:
     """Return the (slot, feature) pairs that `infer_item_type` weighs."""
     record = typed.record
     if not typed.cues and features.is_plain(record):
-        shape, slots = features.describe_plain(record["container-title"])
+        values = features.list_plain_values(record["container-title"])
     else:
-        shape, slots = features.find_shape(record, typed.cues), features.list_words(record, typed.institution)
-    return [
-        *(("shape", name) for name in features.describe_shape(shape)),
-        *((slot, name) for slot, words in slots for word in words for name in features.describe_word(slot, word)),
-    ]
+        values = features.list_values(record, typed.cues, typed.institution)
+    return [(slot, name) for slot, value in values for name in features.describe_value(slot, value)]
 
 
 def fit(examples: Sequence[Typed]) -> dict[str, Any]:

@@ -105,7 +105,7 @@ cdef bint has_final_initials(list words) except -1:
     if len(words) < 2 or (opening.is_initial and (opening.size == 1 or opening.has_stop)):
         return False
     if final.size == 3 and final.ends_in_stop and final.text[1].islower():  # "Wei Li." ends a sentence
-        return not final.text.isascii()
+        return not final.is_ascii
     if final.is_upper and final.is_alpha and final.size in (3, 4):
         return not nth(words, len(words) - 2).is_upper and not is_pronounceable(final.text)
     return final.is_initial

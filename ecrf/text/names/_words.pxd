@@ -17,7 +17,7 @@ cdef enum:  # the traits of a character, as `str` and `re` see them
 cdef class Word:
     cdef readonly object text
     cdef readonly Py_ssize_t size
-    cdef readonly bint is_alpha, is_upper, is_lower, has_digit, has_stop, has_inner_capital, ends_in_stop
+    cdef readonly bint is_ascii, is_alpha, is_upper, is_lower, has_digit, has_stop, has_inner_capital, ends_in_stop
     cdef readonly bint is_spelt_out  # one Latin capital and then small letters
     cdef readonly bint is_initial, is_suffix, is_particle, is_particle_in_any_case
     cdef object word_class  # None until it is needed

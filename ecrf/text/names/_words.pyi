@@ -1,6 +1,7 @@
 class Word:
     text: str
     size: int
+    is_ascii: bool
     is_alpha: bool
     is_upper: bool
     is_lower: bool

@@ -9,8 +9,6 @@ from libc.stdint cimport uint8_t, uint32_t
 
 from ecrf.text._characters cimport PyUnicode_GetLength, PyUnicode_ReadChar, copy_codes
 
-from bisect import bisect
-
 from ecrf.text.folding import fold
 from ecrf.text.names.model import MEMO_SIZE, get_model, tie_to_model
 from ecrf.text.names.words import PARTICLES, SUFFIXES
@@ -20,7 +18,6 @@ cdef enum:
 
 cdef uint8_t TRAITS[N_TABLED]  # filled at each character's first sight
 cdef Py_ssize_t MAX_REMEMBERED = MEMO_SIZE, LONGEST_PARTICLE = max(map(len, PARTICLES))
-cdef tuple LETTER_STEPS = (-1.5, 0.5, 2.5)  # log-odds
 cdef dict remembered = tie_to_model({})
 
 
@@ -65,12 +62,14 @@ cdef int read_spelling(Word word, const uint32_t *codes) except -1:
     cdef int traits, of_all = ALPHA, of_any = 0
     cdef Py_ssize_t at, run = 0, longest = 0  # of letters
     cdef bint has_apostrophe = False
+    word.is_ascii = True
     word.is_spelt_out = word.size > 1 and (c'A' <= codes[0] <= c'Z' or 0xC0 <= codes[0] <= 0xDE)  # À to Þ
     for at in range(word.size):
         traits = find_traits(codes[at])
         of_all, of_any = of_all & traits, of_any | traits
         run = run + 1 if traits & WORD_LETTER else 0
         longest = max(longest, run)
+        word.is_ascii &= codes[at] < 0x80
         word.has_stop |= codes[at] == c'.'
         has_apostrophe |= codes[at] in (c'\'', 0x2019)
         if at:
@@ -159,13 +158,17 @@ cdef find_uses(Word word):
     """Return the last two characters of a class. A compound that is not listed goes by its longest part."""
     if word.size and <uint32_t>PyUnicode_ReadChar(word.text, 0) >= 0x530:  # the model knows no script after Cyrillic
         return "?0"
-    model, folded = get_model(), fold(word.text)
-    if " " in folded:
+    model, folded = get_model(), word.text.lower() if word.is_alpha and word.is_ascii else fold(word.text)
+    if not (word.is_alpha and word.is_ascii) and " " in folded:
         uses = model.look_up(folded.replace(" ", ""))
         if uses:
             return uses
         folded = max(folded.split(), key=count_bytes)
-    return model.look_up(folded) or f"?{bisect(LETTER_STEPS, model.weigh_letters(folded))}"
+    return model.look_up(folded) or find_unlisted_uses(model.weigh_letters(folded))
+
+
+cdef find_unlisted_uses(double log_odds):
+    return "?0" if log_odds < -1.5 else "?1" if log_odds < 0.5 else "?2" if log_odds < 2.5 else "?3"
 
 
 def count_bytes(text):

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Hashable, Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 from zlib import crc32, decompress
@@ -57,20 +58,20 @@ def hash_letters(word: bytes) -> list[int]:
     return [*places, crc32(word[-3:]) % N_LETTER_WEIGHTS, crc32(word[-5:]) % N_LETTER_WEIGHTS]
 
 
-_current: list[NameModel] = []
+_replacement: list[NameModel] = []
 _memos: list[dict[Any, Any]] = []
 
 
+@cache
 def get_model() -> NameModel:
     """Return the model in use: the shipped one, unless the recipe has set another."""
-    if not _current:
-        _current.append(NameModel(PATH.read_bytes()))
-    return _current[0]
+    return _replacement[0] if _replacement else NameModel(PATH.read_bytes())
 
 
 def use_model(model: NameModel) -> None:
     """Replace the model, and forget what was computed with the last. The recipe fits each stage on the one before."""
-    _current[:] = [model]
+    _replacement[:] = [model]
+    get_model.cache_clear()
     for memo in _memos:
         memo.clear()
 

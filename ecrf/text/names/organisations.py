@@ -8,6 +8,7 @@ import math
 from itertools import filterfalse, pairwise
 from typing import NamedTuple
 
+from ecrf.text.names._chain import Chain
 from ecrf.text.names._words import classify, classify_all, is_initial
 from ecrf.text.names.model import get_model, remember
 from ecrf.text.names.words import coarsen
@@ -48,18 +49,19 @@ def is_organisation(text: str) -> bool:
         return False
     parts = cut_into_parts(" ".join(text.split()))
     has_head = any(word_class[1:] == "-O" for part in parts for word_class in part.classes)  # which is nobody's name
-    return bool(parts) and 1 - _rate_labels(_weigh_parts(parts), [PEOPLE] * len(parts)) > (0.5 if has_head else _SURE)
+    return bool(parts) and 1 - _weigh_parts(parts).rate([PEOPLE] * len(parts)) > (0.5 if has_head else _SURE)
 
 
 def find_organisations(text: str) -> tuple[list[Stretch], float]:
     """Return a list's stretches, and the probability that they are right."""
     if not _has_suspect_word(text) or not (parts := cut_into_parts(text)):
         return [Stretch(text, False)], 1.0
-    potentials = _weigh_parts(parts)
+    chain = _weigh_parts(parts)
+    labels = chain.find_best_labels()
     if len(parts) == 1:
-        odds = potentials[0][START]
-        return [Stretch(text, odds > 1)], max(odds, 1) / (1 + odds)
-    labels = _find_best_labels(potentials)
+        return [Stretch(text, labels[0] != PEOPLE)], chain.rate(labels)
+    if not any(labels):
+        return [Stretch(text[parts[0].start : parts[-1].end], False)], chain.rate(labels)
     firsts = [
         i
         for i, label in enumerate(labels)
@@ -69,7 +71,7 @@ def find_organisations(text: str) -> tuple[list[Stretch], float]:
         Stretch(text[parts[first].start : parts[following - 1].end], labels[first] != PEOPLE)
         for first, following in pairwise([*firsts, len(parts)])
     ]
-    return stretches, _rate_labels(potentials, labels)
+    return stretches, chain.rate(labels)
 
 
 @remember
@@ -175,46 +177,7 @@ def _weigh_context(context: Context) -> tuple[float, float]:
     return _weigh_features(describe_context(context))
 
 
-def _weigh_parts(parts: list[Part]) -> list[tuple[float, float, float]]:
-    """Return each part's potential for each label."""
+def _weigh_parts(parts: list[Part]) -> Chain:
+    """Return the chain of the parts' labels."""
     own = [_weigh_part(part.classes) for part in parts]
-    around = map(_weigh_context, find_contexts(parts))
-    return [(1.0, a[0] * b[0], a[1] * b[1]) for a, b in zip(own, around, strict=True)]
-
-
-def _find_best_labels(potentials: list[tuple[float, float, float]]) -> list[int]:
-    """Return the likeliest labels, by Viterbi's algorithm."""
-    if all(start < 0.01 for _, start, _ in potentials):
-        return [PEOPLE] * len(potentials)
-    into = list(zip(*get_model().weights["moves"], strict=True))  # [label][previous label], as potentials
-    best, pointers = [1.0, potentials[0][START], 0.0], []
-    for potential in potentials[1:]:
-        people, start, inside = best
-        steps = [(people * a, start * b, inside * c) for a, b, c in into]
-        pointers.append([step.index(max(step)) for step in steps])
-        people, start, inside = max(steps[0]), max(steps[1]) * potential[START], max(steps[2]) * potential[INSIDE]
-        total = people + start + inside
-        best = [people / total, start / total, inside / total]
-    labels = [best.index(max(best))]
-    for back in reversed(pointers):
-        labels.append(back[labels[-1]])
-    return labels[::-1]
-
-
-def _rate_labels(potentials: list[tuple[float, float, float]], labels: list[int]) -> float:
-    """Return the probability of the labels, by the scaled forward algorithm."""
-    moves = get_model().weights["moves"]
-    (pp, ps, _), (sp, ss, si), (ip, is_, ii) = moves  # people are never continued by INSIDE
-    total = 1.0 + potentials[0][START]
-    people, start, inside = 1.0 / total, potentials[0][START] / total, 0.0
-    probability = potentials[0][labels[0]] / total
-    for potential, (previous, label) in zip(potentials[1:], pairwise(labels), strict=True):
-        people, start, inside = (
-            people * pp + start * sp + inside * ip,
-            (people * ps + start * ss + inside * is_) * potential[START],
-            (start * si + inside * ii) * potential[INSIDE],
-        )
-        total = people + start + inside
-        people, start, inside = people / total, start / total, inside / total
-        probability *= moves[previous][label] * potential[label] / total
-    return probability
+    return Chain(own, list(map(_weigh_context, find_contexts(parts))), get_model().weights["moves"])

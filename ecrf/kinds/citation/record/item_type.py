@@ -13,6 +13,7 @@ from ecrf.kinds.citation.record import type_features as features
 from ecrf.kinds.citation.record._scores import Slot, find_best_class
 
 WEIGHTS = Path(__file__).with_name("type_weights.json")
+_SHAPE_WITH_REMARK = frozenset({"author", "title", "issued", "year", "note"})
 
 
 class TypeModel:
@@ -20,15 +21,16 @@ class TypeModel:
 
     def __init__(self, types: list[str], weights: dict[str, dict[str, str]]) -> None:
         self._types = types
-        columns = {name: index for index, name in enumerate(types)}
         self._slots = {
-            slot: Slot(partial(features.describe_word, slot), rows, columns) for slot, rows in weights.items()
+            slot: Slot(partial(features.describe_word, slot), rows, types, *features.find_extents(slot))
+            for slot, rows in weights.items()
+            if slot != "shape"
         }
-        self._slots["shape"] = Slot(features.describe_shape, weights["shape"], columns)
+        self._slots["shape"] = Slot(features.describe_shape, weights["shape"], types)
 
-    def choose(self, shape: tuple[str, ...], slots: Iterable[tuple[str, list[str]]]) -> str:
-        """Return the likeliest type of a record with this shape and these words."""
-        return self._types[find_best_class(self._slots, [("shape", [shape]), *slots], len(self._types))]
+    def choose(self, values: Iterable[features.Value]) -> str:
+        """Return the likeliest type of a record with these values."""
+        return self._types[find_best_class(self._slots, values, len(self._types))]
 
 
 def infer_item_type(record: Record, cues: tuple[str, ...] = (), institution: str = "") -> str:
@@ -39,17 +41,17 @@ def infer_item_type(record: Record, cues: tuple[str, ...] = (), institution: str
     """
     if not cues and features.is_plain(record):
         return _infer_plain_type(record["container-title"])
-    return _load_model().choose(features.find_shape(record, cues), features.list_words(record, institution))
+    return _load_model().choose(features.list_values(record, cues, institution))
 
 
 def infer_genre_type(genre: str) -> str:
     """Return the CSL type of a work of which only a remark, such as "PhD thesis", tells the type."""
-    return _load_model().choose(("author", "title", "issued", "year", "note"), [("genre", features.split_words(genre))])
+    return _load_model().choose([("shape", _SHAPE_WITH_REMARK), ("genre", genre)])
 
 
 @lru_cache(maxsize=4096)  # A list cites the same few journals again and again.
 def _infer_plain_type(container: str) -> str:
-    return _load_model().choose(*features.describe_plain(container))
+    return _load_model().choose(features.list_plain_values(container))
 
 
 @cache

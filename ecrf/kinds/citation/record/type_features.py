@@ -6,7 +6,12 @@ from ecrf.datatypes import Record
 from ecrf.text.folding import fold
 from ecrf.text.patterns import lazy, word_set
 
-MAX_WORDS = 24  # of one value
+Value = tuple[str, str | frozenset[str]]  # a slot, and its text or the record's shape
+
+_MAX_WORDS = 24  # of one value
+_START, _END = 5, 6  # letters of a long word
+_UNWEIGHED_KEYS = word_set("type citation-number year-suffix")
+_PLAIN_SHAPE = ("shape", frozenset({"plain"}))
 
 # A record with an author, a container, a volume or issue, and no other keys than these is nearly always an article.
 # Only its container's words are weighed.
@@ -16,12 +21,12 @@ _PLAIN_KEYS = word_set(
 )
 _PAIRED = word_set(
     "author editor container-title publisher publisher-place volume issue page number genre URL DOI in institution day "
-    "organisation code"
+    "organisation code no-author no-container-title"
 )
-_TEXT_SLOTS = {
-    **{"container-title": "container", "genre": "genre", "note": "genre", "publisher": "publisher"},
-    **{"number": "number", "collection-title": "series"},
-}
+_TEXT_SLOTS = (
+    *(("container-title", "container"), ("genre", "genre"), ("note", "genre"), ("publisher", "publisher")),
+    *(("number", "number"), ("collection-title", "series"), ("title", "opening")),
+)
 _HOST = lazy(r"(?:\w++://)?(?:www\.)?([^/]{0,80})")
 _DIGITS = lazy(r"\d+")
 _ACRONYM = lazy(r"\W*[A-Z][A-Za-z]{0,5}[A-Z]{2}(?:\W*(\d\d))?(?![a-z])")
@@ -38,51 +43,55 @@ def is_plain(record: Record) -> bool:
     )
 
 
-def describe_plain(container: str) -> tuple[tuple[str, ...], list[tuple[str, list[str]]]]:
-    """Return the shape and the words of a plain record. The words are weighed whole, which is the quickest way."""
-    return ("plain",), [("journal", split_words(fold(container)))]
+def list_plain_values(container: str) -> list[Value]:
+    """Return the values of a plain record."""
+    return [_PLAIN_SHAPE, ("journal", fold(container))]
 
 
-def find_shape(record: Record, cues: tuple[str, ...]) -> tuple[str, ...]:
-    """Return a record's keys, its cues, and the forms of its author, date and pages."""
+def list_values(record: Record, cues: tuple[str, ...], institution: str) -> list[Value]:
+    """Return what tells of a record's type, by slot. A word has its own weights in each slot.
+
+    The shape is the record's keys, its cues, and the forms of its author, date and pages.
+    """
+    values: list[Value] = [(slot, record[key]) for key, slot in _TEXT_SLOTS if key in record]
     shape = [*record, *cues]
-    if _has_corporate_author(record):
+    if is_corporate := "author" in record and "literal" in record["author"][0]:
         shape.append("organisation")
     if "issued" in record:
         parts = record["issued"]["date-parts"]
         shape.append("period" if len(parts) > 1 else ("year", "month", "day")[len(parts[0]) - 1])
-    if "-" in record.get("page", ""):
+    if "page" in record and "-" in record["page"]:
         shape.append("range")
-    return tuple(sorted(shape))  # so that styles with other orders of fields share a cached score
-
-
-def describe_shape(shape: tuple[str, ...]) -> list[str]:
-    """Return the features of a shape: each part, the pairs of the main ones, and the absence of the first few."""
-    parts = set(shape) - {"type", "citation-number", "year-suffix"}
-    parts |= {f"no-{key}" for key in ("author", "title", "container-title") if key not in parts}
-    paired = sorted(part for part in parts if part.removeprefix("no-") in _PAIRED)
-    return ["any", *sorted(parts), *map("+".join, combinations(paired, 2))]
-
-
-def list_words(record: Record, institution: str) -> list[tuple[str, list[str]]]:
-    """Return the words that tell of a record's type, by slot. A word has its own weights in each slot."""
-    slots = [(slot, split_words(record[key])) for key, slot in _TEXT_SLOTS.items() if key in record]
+    values.append(("shape", frozenset(shape) - _UNWEIGHED_KEYS))
     if institution:
-        slots.append(("publisher", split_words(institution)))
-    if "title" in record:
-        # A title names its subject, and not its type, except in law, whose works have no personal author.
-        slots.append(("opening", record["title"].split(None, 1)[:1]))
-        if "author" not in record or _has_corporate_author(record):
-            slots.append(("title", split_words(record["title"])))
+        values.append(("publisher", institution))
+    # A title names its subject, and not its type, except in law, whose works have no personal author.
+    if (is_corporate or "author" not in record) and "title" in record:
+        values.append(("title", record["title"]))
     if "URL" in record and (host := _HOST.match(record["URL"])):
-        slots.append(("address", host[1].split(".")[:MAX_WORDS]))
+        values.append(("address", host[1].replace(".", " ")))
     if "DOI" in record:
-        slots.append(("address", [f"doi{record['DOI'][3:].partition('/')[0]}"]))
-    return slots
+        values.append(("address", f"doi{record['DOI'][3:].partition('/')[0]}"))
+    return values
 
 
-def split_words(value: str) -> list[str]:
-    return value.split(None, MAX_WORDS)[:MAX_WORDS]
+def find_extents(slot: str) -> tuple[int, int, int]:
+    """Return how many of a slot's words are weighed, and how many letters of a word's start and of its end."""
+    n_words = 1 if slot == "opening" else _MAX_WORDS
+    return (n_words, 0, 0) if slot in ("journal", "address", "opening") else (n_words, _START, _END)
+
+
+def describe_value(slot: str, value: str | frozenset[str]) -> list[str]:
+    """Return the features of a value, which the model sums without listing them."""
+    if not isinstance(value, str):
+        return describe_shape(value)
+    return [feature for word in value.split()[: find_extents(slot)[0]] for feature in describe_word(slot, word)]
+
+
+def describe_shape(shape: frozenset[str]) -> list[str]:
+    """Return the features of a shape: each part, the pairs of the main ones, and the absence of the first few."""
+    parts = [*shape, *[f"no-{key}" for key in ("author", "title", "container-title") if key not in shape]]
+    return ["any", *parts, *map("+".join, combinations(sorted(_PAIRED.intersection(parts)), 2))]
 
 
 def describe_word(slot: str, word: str) -> list[str]:
@@ -90,13 +99,11 @@ def describe_word(slot: str, word: str) -> list[str]:
     if slot == "journal" and word.isascii():
         return [word]
     word = word[:40]
-    folded = word.lower() if word.isascii() and word.isalpha() else fold(word)
+    folded = fold(word)
     if slot in ("address", "opening") and folded.isascii():
         return [folded]
-    if not folded.isascii() and _UNSPACED.search(folded):
+    if not folded.isascii() and max(folded) >= "\u3040" and _UNSPACED.search(folded):
         return [folded[index : index + 2] for index in range(len(folded) - 1)]
-    if folded.isalpha() and (word.istitle() or word.islower()):  # most words
-        return [folded, f"{folded[:5]}-", f"-{folded[-6:]}"] if len(folded) > 5 else [folded]
     features = ["<year>"] if len(folded) == 4 and folded.isdecimal() else []
     if not (word.istitle() or word.islower()) and (acronym := _ACRONYM.match(word)):
         features.append("<acronym and year>" if acronym[1] else "<acronym>")
@@ -105,10 +112,6 @@ def describe_word(slot: str, word: str) -> list[str]:
         features.append("".join(parts))  # "U.S.C." as "USC"
     for part in parts[:4]:
         features.append(part)
-        if len(part) > 5:
-            features += (f"{part[:5]}-", f"-{part[-6:]}")  # The end is the head of a compound, as in "Masterarbeit".
+        if len(part) > _START:  # The end is the head of a compound, as in "Masterarbeit".
+            features += (f"{part[:_START]}-", f"-{part[-_END:]}")
     return features
-
-
-def _has_corporate_author(record: Record) -> bool:
-    return "author" in record and "literal" in record["author"][0]
