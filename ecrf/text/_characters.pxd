@@ -27,6 +27,14 @@ cdef inline bint is_ascii_letter(uint32_t code) noexcept:
     return c'a' <= (code | 0x20) <= c'z'
 
 
+cdef inline bint is_latin_capital(uint32_t code) noexcept:
+    return is_ascii_capital(code) or 0xC0 <= code <= 0xDE  # À to Þ
+
+
+cdef inline bint is_latin_small(uint32_t code) noexcept:
+    return c'a' <= code <= c'z' or 0xDF <= code <= 0xFF  # ß to ÿ
+
+
 cdef inline bint is_common_letter(uint32_t code) noexcept:
     """Whether a character is in the main blocks of Latin or Cyrillic letters."""
     if code < 0xC0:

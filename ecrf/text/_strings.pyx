@@ -61,6 +61,35 @@ def is_surely_mended(text):
 
 
 @cython.final
+cdef class SortedLines:
+    """A set of strings that is searched where it lies: in UTF-8, in order, and each ended by a line feed."""
+
+    cdef bytes owner
+    cdef const char *lines
+    cdef Py_ssize_t size
+
+    def __cinit__(self, bytes lines not None):
+        if lines and not lines.endswith(b"\n"):
+            raise ValueError("the last line has no end")
+        self.owner, self.lines, self.size = lines, lines, len(lines)
+
+    def __contains__(self, text):
+        cdef Py_ssize_t size, start, end, order, low = 0, high = self.size
+        cdef const char *wanted = PyUnicode_AsUTF8AndSize(text, &size)
+        while low < high:
+            start = end = low + (high - low) // 2
+            while start > low and self.lines[start - 1] != c'\n':
+                start -= 1
+            while self.lines[end] != c'\n':
+                end += 1
+            order = memcmp(self.lines + start, wanted, min(end - start, size)) or end - start - size
+            if order == 0:
+                return True
+            low, high = (end + 1, high) if order < 0 else (low, start)
+        return False
+
+
+@cython.final
 cdef class Substrings:
     """Some short strings, which are all looked for in one pass. That takes about as long as one `in`."""
 

@@ -32,7 +32,9 @@ _STORED_DOI = lazy(
 )
 _UNBROKEN = lazy(r"\S++(?:(?<=;) 2-\S\.?)?")  # An old Wiley DOI ends in ";2-X", often with a stray space.
 _PLAIN_DOI = lazy(r"(?a)10\.[0-9]++/[\w./-]++(?<!\.)")
-_URL = lazy(r"(?:https?|ftp|HTTPS?|Https?)\s?:\s?/\s?/\s?(?=\w)|www(?<!\wwww)\.\s?(?=\w)")
+# Each branch starts with a letter of its own, so that a search skips the others quickly.
+_SCHEMES = "|".join(rf"{scheme}\s?:\s?/\s?/\s?" for scheme in ("https?", "ftp", "HTTPS?", "Https?"))
+_URL = lazy(rf"(?:{_SCHEMES}|www(?<!\wwww)\.\s?)(?=\w)")
 _WORDS_FOLLOW = lazy(r"\S*[^\s./_-]\s[^\W\d_]+(?:\s|$)")
 _BARE_ADDRESS = lazy(r"(?<![\w.@-])[\w-]++(?:\.[\w-]++)*\.[a-z]{2,6}(?=/|\W*$)")
 _ARCHIVES = (
@@ -44,12 +46,13 @@ _OLD_ARXIV_ID = r"(?i:[a-z-]{2,8}(?:\.[a-z]{2})?)/\d{7}"  # "hep-th/9901001"
 _VERSION = r"(?:v\d+)?"
 # Each branch has one group: a new id after a prefix; an old id of a well-known archive; any old id after a prefix.
 _ARXIV = lazy(
+    r"(?=[aAcC]|\b[a-z])(?:"  # spares most places the branches
     r"(?:(?i:arxiv|corr\b)(?:\.org)?(?:(?:[,:/]|\s++){0,3}(?i:pre-?print|e-?prints?|arxiv|abs|pdf|vol\.)){0,4}"
     r"(?:[,:./]|\s++){0,3}|^abs/)"
     rf"(?:[a-z-]{{2,8}}/)?({_NEW_ARXIV_ID}{_VERSION})(?!\d)(?:\s?\[[a-zA-Z. -]{{2,20}}\])?"
     r"|(?:(?i:arxiv)(?:\s(?i:preprint\s?)(?i:arxiv)?)?\s?:?\s?)?"
     rf"\b((?:{_ARCHIVES})(?:\.[A-Z]{{2}})?\s?/\s?\d{{7}}{_VERSION})(?!\d)"
-    rf"|(?:(?i:arxiv)(?::\s?|\.org/(?:abs|pdf)/)|^abs/)({_OLD_ARXIV_ID}{_VERSION})(?!\d)"
+    rf"|(?:(?i:arxiv)(?::\s?|\.org/(?:abs|pdf)/)|^abs/)({_OLD_ARXIV_ID}{_VERSION})(?!\d))"
 )
 _BARE_ARXIV = lazy(rf"\W{{0,2}}({_NEW_ARXIV_ID}{_VERSION})\W{{0,2}}$")
 _BARE_OLD_ARXIV = lazy(rf"({_OLD_ARXIV_ID}){_VERSION}")

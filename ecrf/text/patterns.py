@@ -6,18 +6,28 @@ from typing import Any, cast
 from ecrf.text._strings import Substrings as Substrings
 
 
+class _Forwarded:
+    """An attribute of the compiled pattern. Unlike `__getattr__`, it costs nothing once the instance has its value."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, pattern: "_LazyPattern | None", owner: type) -> Any:
+        if pattern is None:
+            return self
+        value = getattr(re.compile(pattern.pattern), self._name)
+        setattr(pattern, self._name, value)
+        return value
+
+
 class _LazyPattern:
     """Stands in for a compiled pattern, and compiles it when an attribute is first used."""
 
-    def __init__(self, source: str) -> None:
-        self._source = source
+    match, fullmatch, search, findall, finditer, split, sub, subn = (_Forwarded() for _ in range(8))
+    flags, groups, groupindex = (_Forwarded() for _ in range(3))
 
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        value = getattr(re.compile(self._source), name)
-        setattr(self, name, value)  # the next look-up finds the compiled pattern's method directly
-        return value
+    def __init__(self, source: str) -> None:
+        self.pattern = source
 
 
 def lazy(source: str) -> re.Pattern[str]:

@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache
 from pathlib import Path
 
-from ecrf.text._strings import is_surely_mended
+from ecrf.text._strings import SortedLines, is_surely_mended
 from ecrf.text.patterns import lazy, word_set
 
 _REPLACEMENTS = {
@@ -44,7 +44,8 @@ def mend_characters(text: str) -> str:
     if _ARTEFACT.search(text):
         text = _REPLACEABLE.sub(lambda match: _REPLACEMENTS[match[0][0]], text)
         for _ in range(2):  # in "Dvoˇr´ak" the first match takes the letter that the second needs
-            text = _LOOSE_ACCENT.sub(_attach_accent, text)
+            if _ARTEFACT.search(text):
+                text = _LOOSE_ACCENT.sub(_attach_accent, text)
     return unicodedata.normalize("NFC", text)
 
 
@@ -110,6 +111,6 @@ def _rejoin_word(match: re.Match[str]) -> str:
 
 
 @cache
-def known_words() -> frozenset[str]:
+def known_words() -> SortedLines:
     """Load the list of words, compounds ("real-time"), and their usual first and last parts ("self-", "-based")."""
-    return word_set(Path(__file__).with_name("hyphens.txt").read_text(encoding="utf-8"))
+    return SortedLines(Path(__file__).with_name("hyphens.txt").read_bytes().replace(b"\r", b""))

@@ -1,9 +1,11 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ecrf.text import typography
-from ecrf.text._strings import Substrings, is_surely_mended, join_words
+from ecrf.text._strings import SortedLines, Substrings, is_surely_mended, join_words
 
 REPLACEMENTS = {ord("é"): "e", ord("æ"): "ae", ord("–"): " ", 0x301: "", ord("𠀀"): "𠀀", 0xD800: " "}
 
@@ -40,3 +42,20 @@ def test_mending_changes_no_text_that_is_surely_mended(monkeypatch):
     sure = list(filter(is_surely_mended, texts))
     assert "aée" in sure
     assert list(map(typography.mend, sure)) == sure
+
+
+@given(st.sets(st.text("ab-é𠀀", max_size=3)), st.text("ab-é𠀀\n", max_size=3))
+def test_sorted_lines_are_searched_as_a_set_would_be(lines, text):
+    found = SortedLines("".join(f"{line}\n" for line in sorted(lines)).encode())
+    assert all(line in found for line in lines)
+    assert (text in found) == (text in lines)
+
+
+def test_a_last_line_without_an_end_is_refused():
+    with pytest.raises(ValueError, match="no end"):
+        SortedLines(b"a\nb")
+
+
+def test_every_line_of_the_list_of_words_is_found():
+    words = Path(typography.__file__).with_name("hyphens.txt").read_text(encoding="utf-8").split()
+    assert all(word in typography.known_words() for word in words)

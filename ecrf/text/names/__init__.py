@@ -1,7 +1,8 @@
 """Splits a name, or a list of names, into CSL-JSON name objects.
 
-`lists` is the way in. A model, which training/names/ fits, sorts words into classes (`words`), finds the organisations
-(`organisations`) and rates the people (`judgements`) that the conventions of printed lists give (`people`).
+`lists` is the way in, and tries the `plain` forms first. For the rest a model, which training/names/ fits, sorts words
+into classes (`words`), finds the organisations (`organisations`) and rates the people (`judgements`) that the
+conventions of printed lists give (`people`).
 """
 
 from ecrf.text.names.lists import is_cut_short, split_by_model, split_name, split_names, split_rated_names

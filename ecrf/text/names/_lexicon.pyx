@@ -2,6 +2,7 @@
 """The compiled look-up of a word in the model of names. `model` describes the tables and their hashes."""
 
 cimport cython
+from cpython.list cimport PyList_GetItem
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize
 from libc.stdint cimport int8_t, uint8_t, uint32_t
 from libc.string cimport memcpy
@@ -45,16 +46,8 @@ cdef inline uint32_t read_number(const uint8_t *numbers, Py_ssize_t index, int w
 cdef class Lexicon:
     """The classes of listed words, and the weights of runs of letters, by which other words are judged."""
 
-    cdef tuple tables  # owns what the pointers below point into
-    cdef const int8_t *letters
-    cdef const uint8_t *starts  # [n_buckets + 1], of four bytes each
-    cdef const uint8_t *keys  # [n_words], of two bytes each
-    cdef const uint8_t *codes  # [n_words]: indices into `classes`
-    cdef uint32_t n_letters, n_buckets, n_words
-    cdef object classes
-
     def __cinit__(self, bytes letters not None, bytes starts not None, bytes keys not None, bytes codes not None,
-                  classes):
+                  list classes not None):
         if not letters or len(starts) < 8 or len(keys) != 2 * len(codes):
             raise ValueError("the lexicon's tables do not fit together")
         self.tables, self.classes = (letters, starts, keys, codes), classes
@@ -65,18 +58,25 @@ cdef class Lexicon:
         """Return the class of a folded word, or None if it is not listed."""
         cdef Py_ssize_t size
         cdef const char *spelling = PyUnicode_AsUTF8AndSize(word, &size)
+        return self.find_class(spelling, size)
+
+    def sum_letters(self, word):
+        """Return the sum of the weights of a folded word's runs of four letters, and of its last two and four."""
+        cdef Py_ssize_t size
+        cdef const char *spelling = PyUnicode_AsUTF8AndSize(word, &size)
+        return self.sum_runs(spelling, size)
+
+    cdef find_class(self, const char *spelling, Py_ssize_t size):
         cdef uint32_t place, code = crc32(spelling, size), bucket = code % self.n_buckets
         cdef uint32_t end = min(read_number(self.starts, bucket + 1, 4), self.n_words)
         for place in range(read_number(self.starts, bucket, 4), end):
             if read_number(self.keys, place, 2) == code >> 16:
-                return self.classes[<object>self.codes[place]]
+                return <object>PyList_GetItem(self.classes, self.codes[place])
         return None
 
-    def sum_letters(self, word):
-        """Return the sum of the weights of a folded word's runs of four letters, and of its last two and four."""
+    cdef Py_ssize_t sum_runs(self, const char *spelling, Py_ssize_t whole) noexcept:
         cdef char marked[MAX_LETTERS + 2]
-        cdef Py_ssize_t at, whole, total = 0
-        cdef const char *spelling = PyUnicode_AsUTF8AndSize(word, &whole)
+        cdef Py_ssize_t at, total = 0
         cdef Py_ssize_t size = min(whole, <Py_ssize_t>MAX_LETTERS) + 2
         marked[0], marked[size - 1] = c'^', c'$'
         memcpy(marked + 1, spelling + whole - (size - 2), size - 2)
@@ -84,5 +84,5 @@ cdef class Lexicon:
             total += self.weigh_run(marked, at, at + 4)
         return total + self.weigh_run(marked, max(size - 3, 0), size) + self.weigh_run(marked, max(size - 5, 0), size)
 
-    cdef inline int weigh_run(self, const char *word, Py_ssize_t start, Py_ssize_t end) noexcept:
+    cdef int weigh_run(self, const char *word, Py_ssize_t start, Py_ssize_t end) noexcept:
         return self.letters[crc32(word + start, end - start) % self.n_letters]

@@ -1,11 +1,79 @@
 # cython: binding=False, always_allow_keywords=False
-"""The compiled loop that cuts a list of names into pieces and words."""
+"""The compiled loops that cut a list of names into groups, and those into pieces and words."""
 
 from cpython.mem cimport PyMem_Free
 from libc.stdint cimport uint32_t
 
-from ecrf.text._characters cimport PyUnicode_GetLength, PyUnicode_Substring, copy_codes
-from ecrf.text.names._words cimport ALPHA, SPACE, WORD_LETTER, Word, find_traits, get_word
+from ecrf.text._characters cimport (
+    PyUnicode_GetLength,
+    PyUnicode_Substring,
+    copy_codes,
+    is_latin_capital,
+    is_latin_small,
+)
+from ecrf.text.names._words cimport ALPHA, DIGIT, SPACE, WORD_LETTER, Word, find_traits, get_word
+
+cdef frozenset CONJUNCTIONS = frozenset("and And AND und with et och og en dan и та και ve".split())
+cdef Py_ssize_t LONGEST_CONJUNCTION = max(map(len, CONJUNCTIONS))
+
+
+def split_groups(text):
+    """Split a list at its conjunctions, at marks that are stronger than a comma, and at the stop in "Oake. Lee, B"."""
+    cdef Py_ssize_t end, at = 0, start = 0, size = PyUnicode_GetLength(text)
+    cdef uint32_t *codes = copy_codes(text)
+    cdef list groups = []
+    try:
+        while at < size:
+            end = skip_conjunction(text, codes, at) if is_in_word(codes[at]) else skip_strong_mark(codes, at)
+            if end > at:
+                groups.append(PyUnicode_Substring(text, start, at))
+                at = start = end
+            else:
+                at = max(skip_word(codes, at), at + 1)
+    finally:
+        PyMem_Free(codes)
+    groups.append(PyUnicode_Substring(text, start, size))
+    return groups
+
+
+cdef Py_ssize_t skip_conjunction(text, const uint32_t *codes, Py_ssize_t at) except -1:
+    """Return the end of the word at `at` if it is a conjunction, and otherwise `at`."""
+    cdef Py_ssize_t end = skip_word(codes, at)
+    if codes[at] == c'u' and codes[at + 1] == c'.':  # for "und"
+        return at if is_in_word(codes[at + 2]) else at + 2
+    if end - at > LONGEST_CONJUNCTION or c'B' <= codes[at] <= c'Z':
+        return at
+    return end if PyUnicode_Substring(text, at, end) in CONJUNCTIONS else at
+
+
+cdef Py_ssize_t skip_strong_mark(const uint32_t *codes, Py_ssize_t at) except -1:
+    """Return the end of the mark at `at` if it separates groups, and otherwise `at`."""
+    if codes[at] in (c';', c'&', c'/', c'|', 0x2022, 0x2026, 0x60C, 0x61B):  # • … and the Arabic comma and semicolon
+        return at + 1
+    if codes[at] == c' ' and codes[at + 1] in (c'-', 0x2013, 0x2014, 0xB7) and codes[at + 2] == c' ':  # – — ·
+        return at + 3
+    if codes[at] != c'.':
+        return at
+    cdef Py_ssize_t second = at + 1 + (codes[at + 1] == c' '), end
+    if codes[second] == c'.':
+        end = second + 1 + (codes[second + 1] == c' ')
+        return end + 1 if codes[end] == c'.' else at
+    if at < 3 or second == at + 1 or not is_latin_capital(codes[second]):
+        return at
+    if not (is_latin_small(codes[at - 1]) and is_latin_small(codes[at - 2]) and is_latin_small(codes[at - 3])):
+        return at
+    end = skip_word(codes, second + 1)
+    return second if end > second + 1 and codes[end] == c',' else at
+
+
+cdef Py_ssize_t skip_word(const uint32_t *codes, Py_ssize_t at) except -1:
+    while is_in_word(codes[at]):
+        at += 1
+    return at
+
+
+cdef inline bint is_in_word(uint32_t code) except -1:
+    return find_traits(code) & (WORD_LETTER | DIGIT) != 0 or code in (c'_', c'-', c'\'', 0x2019)
 
 
 def split_pieces(text):

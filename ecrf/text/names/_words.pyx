@@ -5,12 +5,14 @@ cimport cython
 from cpython.dict cimport PyDict_Clear, PyDict_GetItemWithError, PyDict_Size
 from cpython.mem cimport PyMem_Free
 from cpython.object cimport PyObject
+from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_InternFromString
 from libc.stdint cimport uint8_t, uint32_t
 
-from ecrf.text._characters cimport PyUnicode_GetLength, PyUnicode_ReadChar, copy_codes
+from ecrf.text._characters cimport PyUnicode_GetLength, PyUnicode_ReadChar, copy_codes, is_latin_capital, is_latin_small
+from ecrf.text.names._lexicon cimport Lexicon
 
 from ecrf.text.folding import fold
-from ecrf.text.names.model import MEMO_SIZE, get_model, tie_to_model
+from ecrf.text.names.model import LETTER_SCALE, MEMO_SIZE, get_model, tie_to_model
 from ecrf.text.names.words import PARTICLES, SUFFIXES
 
 cdef enum:
@@ -18,6 +20,7 @@ cdef enum:
 
 cdef uint8_t TRAITS[N_TABLED]  # filled at each character's first sight
 cdef Py_ssize_t MAX_REMEMBERED = MEMO_SIZE, LONGEST_PARTICLE = max(map(len, PARTICLES))
+cdef double SCALE = LETTER_SCALE
 cdef dict remembered = tie_to_model({})
 
 
@@ -63,7 +66,7 @@ cdef int read_spelling(Word word, const uint32_t *codes) except -1:
     cdef Py_ssize_t at, run = 0, longest = 0  # of letters
     cdef bint has_apostrophe = False
     word.is_ascii = True
-    word.is_spelt_out = word.size > 1 and (c'A' <= codes[0] <= c'Z' or 0xC0 <= codes[0] <= 0xDE)  # À to Þ
+    word.is_spelt_out = word.size > 1 and is_latin_capital(codes[0])
     for at in range(word.size):
         traits = find_traits(codes[at])
         of_all, of_any = of_all & traits, of_any | traits
@@ -74,7 +77,7 @@ cdef int read_spelling(Word word, const uint32_t *codes) except -1:
         has_apostrophe |= codes[at] in (c'\'', 0x2019)
         if at:
             word.has_inner_capital |= traits & (UPPER | TITLE) != 0
-            word.is_spelt_out &= c'a' <= codes[at] <= c'z' or 0xDF <= codes[at] <= 0xFF  # ß to ÿ
+            word.is_spelt_out &= is_latin_small(codes[at])
     word.is_alpha, word.has_digit = word.size > 0 and of_all != 0, of_any & DIGIT != 0
     word.is_upper, word.is_lower = of_any & (UPPER | LOWER | TITLE) == UPPER, of_any & (UPPER | LOWER | TITLE) == LOWER
     word.ends_in_stop = word.size > 0 and codes[word.size - 1] == c'.'
@@ -123,51 +126,62 @@ cdef find_class(Word word):
         return f"l=-{text}"
     if word.has_stop and not word.is_initial and text[1:2] == "." and text[0].isupper():  # "A.B.Oake"
         return "I--"
-    shape = find_shape(word)
+    cdef char shape = find_shape(word)
     if word.is_suffix or word.has_digit or (word.is_initial and len(text.rstrip(".")) == 1):
-        return shape + "--"
+        return spell_class(shape, c'-', c'-')
     uses = find_uses(word)
-    if word.is_initial and shape in "Ii":  # "AG" and "U.S." may be more than initials
-        return shape + ("-o" if uses[1] in "ON" else "--")
-    if word.size == 2 and shape == "C" and uses[0] != "-":  # "Sá" is not "SA"
-        return f"C{uses[0]}-"
-    if word.size <= 3 and shape == "l" and uses[1] in "ON":
+    cdef char name = <char>PyUnicode_ReadChar(uses, 0), other = <char>PyUnicode_ReadChar(uses, 1)
+    if shape in (c'I', c'i'):  # "AG" and "U.S." may be more than initials
+        return spell_class(shape, c'-', c'o' if other in (c'O', c'N') else c'-')
+    if shape == c'C' and word.size == 2 and name != c'-':  # "Sá" is not "SA"
+        return spell_class(shape, name, c'-')
+    if shape == c'l' and word.size <= 3 and other in (c'O', c'N'):
         return f"l=O{text}"
-    return shape + uses
+    return spell_class(shape, name, other)
 
 
-cdef find_shape(Word word):
+cdef spell_class(char shape, char name, char other):
+    """Return a class as an interned string, which is quick to compare as a key."""
+    cdef char[4] spelling = [shape, name, other, 0]
+    return PyUnicode_InternFromString(spelling)
+
+
+cdef char find_shape(Word word) except 0:
     if word.is_suffix:
-        return "J"
+        return c'J'
     if word.has_digit:
-        return "9"
+        return c'9'
     if word.is_initial and word.text[1:] not in ("f.", ".g."):  # "Cf." and "E.g." are not like "Th." and "Y.-j."
-        return "I" if word.has_stop else "i"
+        return c'I' if word.has_stop else c'i'
     if word.is_particle_in_any_case:
-        return "P"
+        return c'P'
     if word.is_upper:
-        return "T" if word.size == 3 else "U"
+        return c'T' if word.size == 3 else c'U'
     if word.ends_in_stop:
-        return "."
+        return c'.'
     if word.is_lower:
-        return "l"
-    return "M" if word.is_alpha and word.has_inner_capital and not word.text.startswith(("Mc", "Mac")) else "C"
+        return c'l'
+    return c'M' if word.is_alpha and word.has_inner_capital and not word.text.startswith(("Mc", "Mac")) else c'C'
 
 
 cdef find_uses(Word word):
     """Return the last two characters of a class. A compound that is not listed goes by its longest part."""
     if word.size and <uint32_t>PyUnicode_ReadChar(word.text, 0) >= 0x530:  # the model knows no script after Cyrillic
         return "?0"
-    model, folded = get_model(), word.text.lower() if word.is_alpha and word.is_ascii else fold(word.text)
-    if not (word.is_alpha and word.is_ascii) and " " in folded:
-        uses = model.look_up(folded.replace(" ", ""))
+    cdef Lexicon lexicon = get_model().lexicon
+    folded = word.text.lower() if word.is_alpha and word.is_ascii else fold(word.text)
+    if " " in folded:
+        uses = lexicon.look_up(folded.replace(" ", ""))
         if uses:
             return uses
         folded = max(folded.split(), key=count_bytes)
-    return model.look_up(folded) or find_unlisted_uses(model.weigh_letters(folded))
+    cdef Py_ssize_t size
+    cdef const char *spelling = PyUnicode_AsUTF8AndSize(folded, &size)
+    return lexicon.find_class(spelling, size) or find_unlisted_uses(lexicon.sum_runs(spelling, size) / SCALE)
 
 
 cdef find_unlisted_uses(double log_odds):
+    """Grade the log-odds, from its letters alone, that a word is an ordinary word and not a name."""
     return "?0" if log_odds < -1.5 else "?1" if log_odds < 0.5 else "?2" if log_odds < 2.5 else "?3"
 
 

@@ -11,6 +11,7 @@ from ecrf.text.names.people import Name, Person, split_people
 from ecrf.text.names.plain import split_plain_list
 from ecrf.text.names.words import FAMILY
 from ecrf.text.patterns import Substrings, lazy
+from ecrf.text.scripts import has_cjk, is_cjk
 
 # The lookaheads list the possible first characters, so that a search skips others quickly.
 _OTHERS = (
@@ -41,7 +42,6 @@ _SIGNS_OF_OTHERS = Substrings(
 )
 _CJK_AND_OTHERS = lazy(r"(?:等|ほか|[ ,，、]他| 외)\W{0,2}$")
 _LONGEST_CJK_ENDING = 4  # characters
-_CJK = lazy("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _CJK_SEPARATOR = lazy(r"[,;，；、/／&＆]| and |(?<![ァ-ヿA-Z.])[・･·]|[・･](?![ァ-ヿ])")
 _GLUED_INITIALS = lazy(r"[A-ZÀ-Þ](?<=[a-zß-ÿ].)(?:\.?-?[A-ZÀ-Þ]){0,2}+\.?(?=[,;]| and | & |$)")  # "OakeCJ"
 _MAX_RECALLED_LENGTH = 200  # characters
@@ -81,7 +81,7 @@ _recall_rated_list = remember(_rate_list, size=4096)  # A bibliography cites the
 def split_name(text: str) -> Name:
     """Split the name of one person, given name first or last. An organisation's is `literal`; no letters give {}."""
     text = " ".join(_compose(text).split())
-    return {"literal": text} if _has_cjk(text) or is_organisation(text) else split_person(text)
+    return {"literal": text} if has_cjk(text) or is_organisation(text) else split_person(text)
 
 
 def is_cut_short(text: str) -> bool:
@@ -101,24 +101,24 @@ def read_list(text: str) -> tuple[list[Person], float]:
     if _SIGNS_OF_OTHERS.occur_in(text):
         text = _AND_OTHERS.sub(",", text)
     text = " ".join(text.split()).replace(" .", ".").strip(" ,;:")
-    if _has_cjk(text):
+    if has_cjk(text):
         return [(name, "") for name in _split_cjk_list(_CJK_AND_OTHERS.sub("", text))], 1.0
     text = _part_glued_initials(text)
     if is_one_word and text.isalpha():
         return [({"literal": text}, "")], 1.0  # "Eurostat", "Aristotle"
     stretches, probability = find_organisations(text)
     found: list[Person] = []
-    for stretch in stretches:
-        if not stretch.is_organisation:
-            found += split_people(stretch.text)
-        elif literal := _trim_organisation(stretch.text):
+    for stretch, is_literal in stretches:
+        if not is_literal:
+            found += split_people(stretch)
+        elif literal := _trim_organisation(stretch):
             found.append(({"literal": literal}, ""))
     return found, probability
 
 
 def _part_glued_initials(text: str) -> str:
     """Restore the spaces of "OakeC, FerroBJ". One such word alone must not be an ordinary word, as in "OpenAI"."""
-    if text.istitle():
+    if text.istitle() or not _GLUED_INITIALS.search(text):
         return text
     matches = list(_GLUED_INITIALS.finditer(text))
     if len(matches) == 1:
@@ -127,7 +127,7 @@ def _part_glued_initials(text: str) -> str:
         is_family = name in FAMILY if len(matches[0][0]) > 1 else name in FAMILY + "AH" or other in "p01"
         if len(word) < 3 or other in "ON" or not is_family or (" " in text and "," not in text):
             return text
-    return _GLUED_INITIALS.sub(r" \g<0>", text) if matches else text
+    return _GLUED_INITIALS.sub(r" \g<0>", text)
 
 
 def _trim_organisation(text: str) -> str:
@@ -136,19 +136,14 @@ def _trim_organisation(text: str) -> str:
     return text if "(" in text or "[" in text else text.rstrip(" )]")
 
 
-def _has_cjk(text: str) -> bool:
-    """Whether a text has Chinese, Japanese or Korean letters. Most texts are spared the slow compiling of `_CJK`."""
-    return not text.isascii() and max(text) >= "\u3040" and bool(_CJK.search(text))
-
-
 def _split_cjk_list(text: str) -> list[Name]:
     """Split a list with Chinese, Japanese or Korean names, each of which is kept whole."""
     names: list[Name] = []
     for part in _CJK_SEPARATOR.split(text):
         words = part.strip(" .．。:：").split()
-        if not _CJK.search(part):
+        if not has_cjk(part):
             names += [name for name, _ in split_people(part)]
-        elif all(map(_CJK.match, words)) and (len(words) > 2 or min(map(len, words)) > 2):  # not "森園 健一"
+        elif all(is_cjk(word[0]) for word in words) and (len(words) > 2 or min(map(len, words)) > 2):  # not "森園 健一"
             names += [{"literal": word} for word in words]
         else:
             names.append({"literal": " ".join(words)})

@@ -32,12 +32,7 @@ class NameModel:
         self.weights: dict[str, Any] = json.loads(decompress(data[4:letters]))
         codes = keys + 2 * int.from_bytes(data[keys - 4 : keys], "little")
         tables = data[letters:starts], data[starts:keys], data[keys:codes], data[codes:]
-        self._lexicon = Lexicon(*tables, self.weights["classes"])
-        self.look_up = self._lexicon.look_up  # gives a folded word's class, if it is listed
-
-    def weigh_letters(self, word: str) -> float:
-        """Return the log-odds, from its letters alone, that a folded word is an ordinary word and not a name."""
-        return self._lexicon.sum_letters(word) / LETTER_SCALE
+        self.lexicon = Lexicon(*tables, self.weights["classes"])
 
     def weigh(self, judgement: str, features: Iterable[str]) -> float:
         """Return the sum of the features' weights in one judgement."""

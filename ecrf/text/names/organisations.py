@@ -5,7 +5,8 @@ people, as starting an organisation, or as continuing one, as "Labour" does in "
 """
 
 import math
-from itertools import filterfalse, pairwise
+from collections.abc import Iterator
+from itertools import filterfalse, pairwise, repeat
 from typing import NamedTuple
 
 from ecrf.text.names._chain import Chain
@@ -23,6 +24,8 @@ _SEPARATOR_KINDS = {"": "", "&": "&", "/": "/", "(": "(", "[": "(", "on behalf o
 
 # The outlines of three neighbouring parts, the separators between them, and whether a name is waiting for its head.
 Context = tuple[str, str, str, str, str, bool]
+PlacedWord = tuple[str, str, int]  # a class; "a", "m" or "z" for first, middle or last; the part's number of words
+Stretch = tuple[str, bool]  # a piece of a list, and whether it is one organisation and not any number of people
 
 
 class Part(NamedTuple):
@@ -30,13 +33,6 @@ class Part(NamedTuple):
     end: int
     classes: tuple[str, ...]
     separator: str  # the kind of the one before it
-
-
-class Stretch(NamedTuple):
-    """A piece of a list: one organisation, or any number of people."""
-
-    text: str
-    is_organisation: bool
 
 
 def is_organisation(text: str) -> bool:
@@ -55,20 +51,20 @@ def is_organisation(text: str) -> bool:
 def find_organisations(text: str) -> tuple[list[Stretch], float]:
     """Return a list's stretches, and the probability that they are right."""
     if not _has_suspect_word(text) or not (parts := cut_into_parts(text)):
-        return [Stretch(text, False)], 1.0
+        return [(text, False)], 1.0
     chain = _weigh_parts(parts)
     labels = chain.find_best_labels()
     if len(parts) == 1:
-        return [Stretch(text, labels[0] != PEOPLE)], chain.rate(labels)
+        return [(text, labels[0] != PEOPLE)], chain.rate(labels)
     if not any(labels):
-        return [Stretch(text[parts[0].start : parts[-1].end], False)], chain.rate(labels)
+        return [(text[parts[0].start : parts[-1].end], False)], chain.rate(labels)
     firsts = [
         i
         for i, label in enumerate(labels)
         if i == 0 or label == START or (label == PEOPLE) != (labels[i - 1] == PEOPLE)
     ]
     stretches = [
-        Stretch(text[parts[first].start : parts[following - 1].end], labels[first] != PEOPLE)
+        (text[parts[first].start : parts[following - 1].end], labels[first] != PEOPLE)
         for first, following in pairwise([*firsts, len(parts)])
     ]
     return stretches, chain.rate(labels)
@@ -119,13 +115,23 @@ def _name_separator(separator: str) -> str:
 
 def describe_part(classes: tuple[str, ...]) -> list[str]:
     """Return the features of a part's own words."""
-    n, letters = min(len(classes), 4), "".join(map(coarsen, classes))
-    features = [f"n{n}", f"={letters[:5]}", "s" + "".join([each[0] for each in classes[:5]])]
+    return _describe_outline(classes) + [feature for word in _place_words(classes) for feature in _describe_word(word)]
+
+
+def _describe_outline(classes: tuple[str, ...]) -> list[str]:
+    letters = "".join(map(coarsen, classes))
+    features = [f"n{min(len(classes), 4)}", f"={letters[:5]}", "s" + "".join([each[0] for each in classes[:5]])]
     features.append("{" + "".join(sorted(set(letters))))
-    for i, each in enumerate(classes):
-        place = "a" if i == 0 else "z" if i == len(classes) - 1 else "m"
-        features += (f"{place}{n}:{each}", f"{place}{min(n, 2)}/{each[1:]}", f"w{each[0]}{each[2]}")
     return features + [f"2{letters[i : i + 2]}" for i in range(len(letters) - 1)]
+
+
+def _place_words(classes: tuple[str, ...]) -> Iterator[PlacedWord]:
+    return zip(classes, "a" + "m" * (len(classes) - 2) + "z", repeat(min(len(classes), 4)), strict=False)
+
+
+def _describe_word(word: PlacedWord) -> list[str]:
+    word_class, place, n = word
+    return [f"{place}{n}:{word_class}", f"{place}{min(n, 2)}/{word_class[1:]}", f"w{word_class[0]}{word_class[2]}"]
 
 
 def find_contexts(parts: list[Part]) -> list[Context]:
@@ -161,20 +167,32 @@ def describe_context(context: Context) -> list[str]:
     ]
 
 
-def _weigh_features(features: list[str]) -> tuple[float, float]:
-    """Return the potentials of START and INSIDE. That of PEOPLE is 1."""
-    start, inside = get_model().weigh("start", features), get_model().weigh("inside", features)
+def _find_potentials(start: float, inside: float) -> tuple[float, float]:
+    """Return the potentials of START and INSIDE from their scores. That of PEOPLE is 1."""
     return math.exp(min(start, _MAX_SCORE)), math.exp(min(inside, _MAX_SCORE))
+
+
+def _score(features: list[str]) -> tuple[float, float]:
+    model = get_model()
+    return model.weigh("start", features), model.weigh("inside", features)
+
+
+@remember
+def _score_word(word: PlacedWord) -> tuple[float, float]:
+    return _score(_describe_word(word))
 
 
 @remember
 def _weigh_part(classes: tuple[str, ...]) -> tuple[float, float]:
-    return _weigh_features(describe_part(classes))
+    start, inside = _score(_describe_outline(classes))
+    for word_start, word_inside in map(_score_word, _place_words(classes)):
+        start, inside = start + word_start, inside + word_inside
+    return _find_potentials(start, inside)
 
 
 @remember
 def _weigh_context(context: Context) -> tuple[float, float]:
-    return _weigh_features(describe_context(context))
+    return _find_potentials(*_score(describe_context(context)))
 
 
 def _weigh_parts(parts: list[Part]) -> Chain:

@@ -1,6 +1,7 @@
 """Cuts a list of people at its conjunctions into groups, whose names `_people` reads."""
 
 from ecrf.text.names._people import read_groups
+from ecrf.text.names._pieces import split_groups
 from ecrf.text.patterns import lazy
 
 Name = dict[str, str]  # family, given, suffix; or literal
@@ -8,11 +9,6 @@ Name = dict[str, str]  # family, given, suffix; or literal
 # number of pieces in its group.
 Person = tuple[Name, str]
 
-# The lookahead lists the possible first characters, so that a search skips others quickly.
-_CONJUNCTION = lazy(
-    r"(?=[;&/|•…،؛. Aadeouvwитκ])(?:[;&/|•…،؛]|\. ?\. ?\.| [-–—·] |(?<=[a-zß-ÿ]{3})\. (?=[A-ZÀ-Þ][\w'-]++,)|"
-    r"(?<![\w'’-])(?:and|And|AND|und|with|et|och|og|en|dan|и|та|και|ve|u\.)(?![\w'’-]))"
-)
 _SEPARATED_BY_STOPS = lazy(r"[^ ,]++, [A-Z]{2,3}\. [^ ,]++, [A-Z]")  # "Ferris, JN. Aldag, JM. Young, L."
 _GIVEN_IN_BRACKETS = lazy(r" ?\(([^(),]{1,30})\),?")  # "Marais (Jean-Luc), Tour (Anne)"
 _SHORT_CONJUNCTION = lazy(r" [yeia] ")
@@ -24,7 +20,7 @@ def split_people(text: str) -> list[Person]:
         text = _GIVEN_IN_BRACKETS.sub(r", \1;", text)
     elif _SEPARATED_BY_STOPS.match(text):
         text = text.replace(". ", "; ")
-    parts = _CONJUNCTION.split(text)
+    parts = split_groups(text)
     if _SHORT_CONJUNCTION.search(text):
         parts = [half for part in parts for half in _cut_at_short_conjunction(part)]
     return read_groups(parts, ";" in text or "/" in text)

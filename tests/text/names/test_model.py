@@ -6,13 +6,13 @@ def test_the_file_is_small():
 
 
 def test_words_are_found_by_their_folded_form():
-    assert get_model().look_up("nadia")[0] == "G"
-    assert get_model().look_up("ministerio") == "-O"
-    assert get_model().look_up("qxzzyqx") is None
+    look_up = get_model().lexicon.look_up
+    assert (look_up("nadia")[0], look_up("ministerio"), look_up("qxzzyqx")) == ("G", "-O", None)
 
 
 def test_letters_tell_new_words_from_new_names():
-    assert get_model().weigh_letters("torfschutzgesellschaft") > 0 > get_model().weigh_letters("torfinowski")
+    sum_letters = get_model().lexicon.sum_letters
+    assert sum_letters("torfschutzgesellschaft") > 0 > sum_letters("torfinowski")
 
 
 def test_a_cache_does_not_grow_without_bound():

@@ -14,4 +14,4 @@ def test_a_packed_lexicon_gives_each_word_its_uses():
     sources = Sources(people=people, words={"en": ["peat"]}, english={"baker", "peat"}, places={"en": ["Fenby"]})
     model = NameModel(pack_model(build_lexicon(sources), bytes(N_LETTER_WEIGHTS), {}))
     words = ["cara", "zak", "baker", "peat", "fenby", "council", "unseen"]
-    assert list(map(model.look_up, words)) == ["G-", "F-", "Fw", "-W", "-p", "-O", None]
+    assert list(map(model.lexicon.look_up, words)) == ["G-", "F-", "Fw", "-W", "-p", "-O", None]

@@ -6,8 +6,10 @@ title, container or imprint with nothing to trim or move, or a plain list of aut
 doubt it is not. The tests compare this with the readers alone.
 """
 
-from cpython.dict cimport PyDict_Contains
+from cpython.dict cimport PyDict_Contains, PyDict_GetItemWithError
 from cpython.mem cimport PyMem_Free
+from cpython.object cimport PyObject
+from cpython.sequence cimport PySequence_GetItem
 from cpython.tuple cimport PyTuple_GetItem
 from libc.stdint cimport uint32_t
 
@@ -23,10 +25,6 @@ from ecrf.text._characters cimport (
 
 from ecrf.kinds.citation.record.trimming import restore_abbreviation_stop
 from ecrf.text.names import split_plain_list
-
-
-cdef extern from "Python.h":
-    Py_UCS4 PyUnicode_ReadChar(object, Py_ssize_t)
 
 cdef enum:
     NUMBER, DATE, PAGES, AUTHOR, TITLE, CONTAINER, IMPRINT
@@ -45,7 +43,7 @@ cdef dict LEAD_INS = {
     "issue": {"no. ", "No. ", "n°", "n° "},
     "pages": {"pp. ", "pp ", "p. ", "pages ", "page ", "S. "},
 }
-cdef frozenset DASHES = frozenset(("-", "–", "—", "--", " - ", " – ", " -", "- "))
+cdef frozenset DASHES = frozenset(("-", "–", "—", "--", " - ", " – ", " -", "- ", " –", "– "))
 cdef frozenset EDITION_WORDS = frozenset("ed edn edition Edition édition Édition Aufl".split())
 cdef frozenset WORDS_FOR_IN = frozenset("in In IN dans Dans en En em Em of В".split())
 # Ditto marks and the words that introduce names, in lower case.
@@ -56,8 +54,8 @@ cdef frozenset WORDS_BEFORE_NAMES = frozenset(
 cdef frozenset UNKNOWN_IMPRINTS = frozenset("s n o z sine sans sin ohne no place publisher".split())
 
 cdef struct Field:
-    uint32_t *codes
-    Py_ssize_t size
+    uint32_t *codes  # within those of the whole text, and ended by a 0 while the field is read
+    Py_ssize_t start, size
     uint32_t before[3]  # the characters around it, the nearest first; 0 outside the text
     uint32_t after[2]
 
@@ -65,61 +63,100 @@ cdef struct Field:
 def store_plain_fields(drafts):
     """Store each draft's next fields up to the first that is not plain. Returns those as {label: [(draft, span)]}."""
     cdef dict others = {}
-    cdef Py_ssize_t index
+    cdef uint32_t *codes
     for draft in drafts:
-        text, unclaimed, record, fields = draft.text, draft.unclaimed, <dict?>draft.record, draft.fields
-        for index in range(draft.n_read, len(fields)):
-            span = fields[index]
+        text = draft.text
+        codes = copy_codes(text)
+        try:
+            span = store_next_fields(draft, text, codes, PyUnicode_GetLength(text))
+        finally:
+            PyMem_Free(codes)
+        if span is not None:
             label = <object>PyTuple_GetItem(span, 0)
-            if label not in SORTS or not store(draft, text, unclaimed, record, span, index):
-                others.setdefault(label, []).append((draft, span))
-                draft.n_read = index + 1
-                break
+            if label not in others:
+                others[label] = []
+            (<list>others[label]).append((draft, span))
     return others
 
 
-cdef bint store(draft, text, unclaimed, dict record, span, Py_ssize_t index) except -1:
-    """Store the draft's field `index` if it is plain, and return whether it was."""
-    label = <object>PyTuple_GetItem(span, 0)
-    cdef Py_ssize_t start = <object>PyTuple_GetItem(span, 1), end = <object>PyTuple_GetItem(span, 2)
-    cdef Py_ssize_t step, first, size = PyUnicode_GetLength(text)
-    cdef int sort = SORTS[label]
+cdef store_next_fields(draft, text, uint32_t *codes, Py_ssize_t size):
+    """Store a draft's next plain fields, and return the span of the one after them, or None."""
+    unclaimed, fields = draft.unclaimed, draft.fields
+    cdef dict record = draft.record
+    cdef Py_ssize_t index, start, end
+    cdef PyObject *sort
+    cdef bint is_stored, has_claims = PyUnicode_GetLength(unclaimed) > 0
     cdef Field field
-    if not 0 <= start < end <= size:
-        return False
-    value = PyUnicode_Substring(text, start, end)
-    if PyUnicode_GetLength(unclaimed) and value != PyUnicode_Substring(unclaimed, start, end):
-        return False
+    for index in range(<Py_ssize_t>draft.n_read, len(fields)):
+        span = PySequence_GetItem(fields, index)
+        label = <object>PyTuple_GetItem(span, 0)
+        start, end = <object>PyTuple_GetItem(span, 1), <object>PyTuple_GetItem(span, 2)
+        sort = PyDict_GetItemWithError(SORTS, label)
+        is_stored = sort != NULL and 0 <= start < end <= size
+        if is_stored and has_claims:
+            is_stored = PyUnicode_Substring(text, start, end) == PyUnicode_Substring(unclaimed, start, end)
+        if is_stored and <int><object>sort == AUTHOR:
+            is_stored = stands_alone(codes, size, fields, index)
+        if is_stored:
+            open_field(&field, codes, size, start, end)
+            is_stored = store(draft, record, &field, text, label, <object>sort)
+            codes[end] = field.after[0]
+        if not is_stored:
+            draft.n_read = index + 1
+            return span
+    return None
+
+
+cdef void open_field(Field *field, uint32_t *codes, Py_ssize_t size, Py_ssize_t start, Py_ssize_t end) noexcept:
+    cdef Py_ssize_t step
     for step in range(3):
-        field.before[step] = <uint32_t>PyUnicode_ReadChar(text, start - 1 - step) if step < start else 0
+        field.before[step] = codes[start - 1 - step] if step < start else 0
     for step in range(2):
-        field.after[step] = <uint32_t>PyUnicode_ReadChar(text, end + step) if end + step < size else 0
-    field.codes, field.size = copy_codes(value), end - start
-    try:
-        if sort == NUMBER:
-            first = skip_lead_in(&field, value, label)
-            return first >= 0 and skip_digits(&field, first) == field.size and put(record, label, value[first:])
-        if sort == DATE:
-            return store_year(draft, record, &field, value)
-        if sort == PAGES:
-            return store_pages(record, &field, value)
-        if sort == AUTHOR:
-            return stands_alone(text, draft.fields, index) and store_authors(draft, record, &field, value)
-        if not has_plain_text(&field):
+        field.after[step] = codes[end + step] if end + step < size else 0
+    field.codes, field.start, field.size = codes + start, start, end - start
+    codes[end] = 0
+
+
+cdef inline cut(const Field *field, text, Py_ssize_t start, Py_ssize_t end):
+    """Return a part of a field, given the whole text."""
+    return PyUnicode_Substring(text, field.start + start, field.start + end)
+
+
+cdef bint store(draft, dict record, const Field *field, text, label, int sort) except -1:
+    """Store a field if it is plain, and return whether it was."""
+    cdef Py_ssize_t first
+    if sort == NUMBER:
+        first = skip_lead_in(field, text, label)
+        if first < 0 or skip_digits(field, first) < field.size:
             return False
-        if sort == TITLE:
-            return is_plain_title(&field, value) and put(record, "title", value)
-        if sort == IMPRINT:
-            key = "publisher" if label == "publisher" else "publisher-place"
-            if not is_plain_imprint(&field, value):
-                return False
-        else:
-            key = "container-title"
-            if PyDict_Contains(record, "custom") or may_follow_in(&field, value):  # "arXiv" may be no container
-                return False
-        return put(record, key, restore_abbreviation_stop(value, text, end) if field.after[0] == c'.' else value)
-    finally:
-        PyMem_Free(field.codes)
+        return put(record, label, cut(field, text, first, field.size))
+    if sort == DATE:
+        return store_year(draft, record, field, text)
+    if sort == PAGES:
+        return store_pages(record, field, text)
+    if sort == AUTHOR:
+        return store_authors(draft, record, field, text)
+    if not has_plain_text(field):
+        return False
+    if sort == TITLE:
+        return is_plain_title(field, text) and put(record, "title", cut(field, text, 0, field.size))
+    if sort == IMPRINT:
+        key = "publisher" if label == "publisher" else "publisher-place"
+        if not is_plain_imprint(field, text):
+            return False
+    else:
+        key = "container-title"
+        if may_follow_in(field, text) or (may_be_preprint(field) and PyDict_Contains(record, "custom")):
+            return False
+    value = cut(field, text, 0, field.size)
+    if field.after[0] == c'.':
+        value = restore_abbreviation_stop(value, text, field.start + field.size)
+    return put(record, key, value)
+
+
+cdef inline bint may_be_preprint(const Field *field) noexcept:
+    """Whether a container starts as "arXiv" and "preprint" do, which are no containers beside an arXiv id."""
+    return field.codes[0] | 0x20 in (c'a', c'p') and field.codes[1] | 0x20 == c'r'
 
 
 cdef bint put(dict record, key, value) except -1:
@@ -136,10 +173,10 @@ cdef Py_ssize_t skip_digits(const Field *field, Py_ssize_t at) noexcept:
     return at
 
 
-cdef Py_ssize_t skip_lead_in(const Field *field, value, label) except -2:
+cdef Py_ssize_t skip_lead_in(const Field *field, text, label) except -2:
     """Return where a field's first number starts, or -1 if it has none or another text than a lead-in is before it."""
     cdef Py_ssize_t at = find_digit(field, 0)
-    return at if at < field.size and (at == 0 or PyUnicode_Substring(value, 0, at) in LEAD_INS[label]) else -1
+    return at if at < field.size and (at == 0 or cut(field, text, 0, at) in LEAD_INS[label]) else -1
 
 
 cdef Py_ssize_t find_digit(const Field *field, Py_ssize_t at) noexcept:
@@ -148,57 +185,70 @@ cdef Py_ssize_t find_digit(const Field *field, Py_ssize_t at) noexcept:
     return at
 
 
-cdef bint store_year(draft, dict record, const Field *field, value) except -1:
+cdef bint store_year(draft, dict record, const Field *field, text) except -1:
     cdef int at, year = 0
-    if field.size != 4 or skip_digits(field, 0) != 4 or PyDict_Contains(record, "issued") or draft.date_text:
+    cdef bint has_suffix = c'a' <= field.codes[min(field.size, 4)] <= c'z'  # as in "2019a"
+    if field.size != 4 + has_suffix or skip_digits(field, 0) != 4:
         return False
     for at in range(4):
         year = 10 * year + <int>field.codes[at] - c'0'
-    draft.date_text, record["issued"] = value, {"date-parts": [[year]]}
+    if (has_suffix and not 1000 <= year < 2100) or PyDict_Contains(record, "issued") or draft.date_text:
+        return False
+    draft.date_text, record["issued"] = cut(field, text, 0, field.size), {"date-parts": [[year]]}
+    if has_suffix:
+        record["year-suffix"] = cut(field, text, 4, 5)
     return True
 
 
-cdef bint store_pages(dict record, const Field *field, value) except -1:
+cdef bint store_pages(dict record, const Field *field, text) except -1:
     """Store "12-40", "pp. 12–40", or a "12" that no word for pages may follow, as one does a book's length."""
-    cdef Py_ssize_t first = skip_lead_in(field, value, "pages")
+    cdef Py_ssize_t first = skip_lead_in(field, text, "pages")
     if first < 0:
         return False
     cdef Py_ssize_t dash = skip_digits(field, first), last = find_digit(field, dash)
-    pages = PyUnicode_Substring(value, first, dash)
     if dash == field.size:
-        return (first or not is_common_letter(field.after[field.after[0] == c' '])) and put(record, "page", pages)
-    if not last < skip_digits(field, last) == field.size or PyUnicode_Substring(value, dash, last) not in DASHES:
+        if not first and is_common_letter(field.after[field.after[0] == c' ']):
+            return False
+    elif not last < skip_digits(field, last) == field.size:
         return False
-    return put(record, "page", pages + "-" + PyUnicode_Substring(value, last, field.size))
+    elif field.codes[dash] != c'-' or last > dash + 1:
+        if cut(field, text, dash, last) not in DASHES:
+            return False
+        return put(record, "page", cut(field, text, first, dash) + "-" + cut(field, text, last, field.size))
+    return put(record, "page", cut(field, text, first, field.size))
 
 
-cdef bint stands_alone(text, fields, Py_ssize_t index) except -1:
+cdef bint stands_alone(const uint32_t *codes, Py_ssize_t size, fields, Py_ssize_t index) except -1:
     """Whether no word, such as "editors" or "et al.", stands between a field and its neighbours."""
-    cdef Py_ssize_t size = PyUnicode_GetLength(text), start = fields[index][1], end = fields[index][2]
-    cdef Py_ssize_t low = fields[index - 1][2] if index else 0
-    cdef Py_ssize_t high = fields[index + 1][1] if index + 1 < len(fields) else size
-    if not 0 <= low <= start <= end <= high <= size or has_letter(text, low, start) or has_letter(text, end, high):
+    cdef Py_ssize_t start = find_edge(fields, index, 1), end = find_edge(fields, index, 2)
+    cdef Py_ssize_t low = find_edge(fields, index - 1, 2) if index else 0
+    cdef Py_ssize_t high = find_edge(fields, index + 1, 1) if index + 1 < len(fields) else size
+    if not 0 <= low <= start <= end <= high <= size:
         return False
-    return high == size or PyUnicode_ReadChar(text, high) != c'e'
+    return not (has_letter(codes, low, start) or has_letter(codes, end, high) or codes[high] == c'e')
 
 
-cdef bint has_letter(text, Py_ssize_t start, Py_ssize_t end) except -1:
-    cdef Py_ssize_t at
-    for at in range(start, end):
-        if is_common_letter(<uint32_t>PyUnicode_ReadChar(text, at)):
-            return True
-    return False
+cdef Py_ssize_t find_edge(fields, Py_ssize_t index, Py_ssize_t place) except? -1:
+    """Return the start of a field, whose place in its span is 1, or its end, whose place is 2."""
+    return <object>PyTuple_GetItem(PySequence_GetItem(fields, index), place)
 
 
-cdef bint store_authors(draft, dict record, const Field *field, value) except -1:
+cdef bint has_letter(const uint32_t *codes, Py_ssize_t start, Py_ssize_t end) noexcept:
+    while start < end and not is_common_letter(codes[start]):
+        start += 1
+    return start < end
+
+
+cdef bint store_authors(draft, dict record, const Field *field, text) except -1:
     cdef uint32_t last = field.codes[field.size - 1]
     cdef Py_ssize_t at
     if not is_ascii_capital(field.codes[0]) or last >= 0x80 or not is_tidy(field.codes, field.size):
         return False
     if PyDict_Contains(record, "author") or draft.has_patent_roles:
         return False
-    if field.codes[0] in (c'B', c'D', c'E', c'I') and first_word(field, value).lower() in WORDS_BEFORE_NAMES:
+    if field.codes[0] in (c'B', c'D', c'E', c'I') and first_word(field, text).lower() in WORDS_BEFORE_NAMES:
         return False
+    value = cut(field, text, 0, field.size)
     if is_ascii_capital(last) and field.after[0] == c'.':  # the last stop of "Oake, A. B."
         for at in range(max(field.size - 5, 0), field.size):
             if field.codes[at] == c'.':
@@ -208,15 +258,15 @@ cdef bint store_authors(draft, dict record, const Field *field, value) except -1
     if not names:
         return False
     if " et al" in value:
-        draft.cut_roles.append("author")
+        draft.cut_roles += ("author",)
     return put(record, "author", names)
 
 
-cdef first_word(const Field *field, value):
+cdef first_word(const Field *field, text):
     cdef Py_ssize_t end = 0
     while is_common_letter(field.codes[end]):
         end += 1
-    return PyUnicode_Substring(value, 0, end)
+    return cut(field, text, 0, end)
 
 
 cdef bint has_plain_text(const Field *field) noexcept:
@@ -227,7 +277,7 @@ cdef bint has_plain_text(const Field *field) noexcept:
     return is_tidy(field.codes, field.size)
 
 
-cdef bint is_plain_title(const Field *field, value) except -1:
+cdef bint is_plain_title(const Field *field, text) except -1:
     """Whether no mark beside a title belongs to it, and it ends in neither an abbreviation nor an edition."""
     cdef uint32_t before = field.before[0], after = field.after[0]
     cdef Py_ssize_t at
@@ -247,25 +297,28 @@ cdef bint is_plain_title(const Field *field, value) except -1:
         at -= 1
     if field.size > 1 and field.codes[field.size - 2] == c'.':
         return False
-    return PyUnicode_Substring(value, at, field.size) not in EDITION_WORDS
+    return field.codes[at] | 0x20 not in (c'e', 0xE9, c'a') or cut(field, text, at, field.size) not in EDITION_WORDS
 
 
-cdef bint is_plain_imprint(const Field *field, value) except -1:
+cdef bint is_plain_imprint(const Field *field, text) except -1:
     """Whether a publisher or place is a name, and neither a link in brackets nor a word for an unknown one."""
     if not is_ascii_capital(field.codes[0]) or field.before[0] == c'[' or field.before[1] == c'[':
         return False
-    return first_word(field, value).lower() not in UNKNOWN_IMPRINTS
+    return first_word(field, text).lower() not in UNKNOWN_IMPRINTS
 
 
 cdef inline bint is_quote(uint32_t code) noexcept:
     return code in (c'"', OPENING_QUOTE, CLOSING_QUOTE)
 
 
-cdef bint may_follow_in(const Field *field, value) except -1:
+cdef bint may_follow_in(const Field *field, text) except -1:
     """Whether a word for "in" may open a container, or stand before it. Those with a stop are Russian."""
     cdef uint32_t mark = field.before[1]
-    if field.before[0] != c' ' or is_common_letter(mark) or mark in (c' ', c':', c'/', 0xAB):
+    if field.before[0] in (c',', c'.'):  # a mark with no space after it
+        if is_common_letter(mark) and mark >= 0x400:
+            return True
+    elif field.before[0] != c' ' or is_common_letter(mark) or mark in (c' ', c':', c'/', 0xAB):
         return True
-    if mark == c'.' and field.before[2] >= 0x400 and is_common_letter(field.before[2]):
+    elif mark == c'.' and field.before[2] >= 0x400 and is_common_letter(field.before[2]):
         return True
-    return first_word(field, value) in WORDS_FOR_IN
+    return first_word(field, text) in WORDS_FOR_IN

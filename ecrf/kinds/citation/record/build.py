@@ -107,6 +107,8 @@ def _read_fields(label: str, fields: list[tuple[Draft, Span]]) -> None:
         start, end = span[1], span[2]
         value = draft.text[start:end]
         if draft.unclaimed and value != (rest := draft.unclaimed[start:end]):
+            if rest.isspace():
+                continue
             value = _strip_claimed(value, rest) if label == "title" else rest
         value = mend(value)
         if is_trimmed:

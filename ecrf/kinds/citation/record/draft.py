@@ -46,9 +46,9 @@ class Draft:
         self.confidence = 1.0  # that the fields were read rightly; a reader that is unsure lowers it
         self.notes: list[str] = []
         self.surplus: tuple[str, ...] = ()  # the labels of the fields that had no place of their own
-        self.cut_roles: list[str] = []  # those whose names end in "et al."
-        self.institutions: list[str] = []  # placed once the type is known
-        self.codes: list[str] = []  # the notes that were labelled as identifiers, such as a docket number
+        self.cut_roles: tuple[str, ...] = ()  # those whose names end in "et al."
+        self.institutions: tuple[str, ...] = ()  # placed once the type is known
+        self.codes: tuple[str, ...] = ()  # the notes that were labelled as identifiers, such as a docket number
         self.date_text = ""  # the first date as printed, which a later span may complete
         self.has_in_cue = False  # whether "In" stands before the container or its editors
         self.has_patent_roles = False

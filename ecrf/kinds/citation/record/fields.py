@@ -111,7 +111,7 @@ def _read_institution(draft: Draft, value: str, start: int, end: int) -> str:
     if _COLLABORATION.search(value):
         draft.record.setdefault("author", []).append({"literal": value})
     elif not _is_link_tail(draft, value, start):
-        draft.institutions.append(restore_abbreviation_stop(value, draft.text, end))
+        draft.institutions += (restore_abbreviation_stop(value, draft.text, end),)
     return ""
 
 
@@ -131,7 +131,7 @@ def _read_genre(draft: Draft, value: str, start: int, end: int) -> str:
     genre, comma, school = value.partition(", ")
     if comma and infer_genre_type(genre) == "thesis" and infer_genre_type(school) != "thesis":
         value = genre
-        draft.institutions.append(school)
+        draft.institutions += (school,)
     record["genre"] = value
     return ""
 
@@ -146,7 +146,7 @@ def _read_identifier(draft: Draft, value: str, start: int, end: int) -> str:
     if value and "number" not in draft.record and ("genre" in draft.record or is_report_code):
         draft.record["number"] = value
         return ""
-    draft.codes.append(value)
+    draft.codes += (value,)
     return value
 
 

@@ -70,7 +70,7 @@ def _join_name(draft: Draft) -> None:
         record["title"] = f"{mend(draft.text[spans[0].start : spans[-1].start]).rstrip()} {record['title']}"
         del record["author"]
     if "author" not in record:
-        draft.cut_roles = [role for role in draft.cut_roles if role != "author"]
+        draft.cut_roles = tuple(role for role in draft.cut_roles if role != "author")
 
 
 def _place_numbers(draft: Draft) -> None:

@@ -1,5 +1,7 @@
 """Reads the role words around a list of names, and the ditto marks that stand for the previous reference's names."""
 
+import re
+
 from ecrf.text.composing import compose
 from ecrf.text.names import Name, is_cut_short, split_by_model, split_plain_list, split_rated_names
 from ecrf.text.patterns import lazy
@@ -27,6 +29,7 @@ _MAYBE_ROLE = lazy(
     r"[(EÉeéHhTtDdCcOoRrPpÜüUAaРрПп](?<![a-zA-Z][a-zA-Z])(?:(?<=[(РрПп])|[dD](?![a-ce-hj-rt-z])|rsg|g\b|gg|erausg|"
     r"r(?:ans|ad|[.)]|g|oduce)|\. by|ir|bers|o(?:or|mp)|ur|e(?:d\b|vised)|\.? c)"
 )
+_MAX_ROLE_LEAD = 12  # characters of a role before its first sign, as in "Executive Producer"
 _EDITED_AND_TRANSLATED = lazy(r"(?i)\b(?:ed\w*+\.? (?:and|&) tr|tr\w*+\.? (?:and|&) ed)")
 # Chinese and Japanese put the role straight after the last name. Group 1 is an editor, and group 2 a translator.
 _UNSPACED_ROLE = lazy(r"[（(]?(?:(主编|主編|編著|编著|編|编)|(監訳|訳|译|譯)|著)）?$")
@@ -57,16 +60,24 @@ def read_people(value: str, role: str) -> tuple[tuple[str, ...], list[Name], flo
     if names := split_plain_list(value):  # most lists; one with a role word is not plain
         return roles, names, 1.0, " et al" in value
     is_cut = is_cut_short(value)
-    if _MAYBE_ROLE.search(value) and (cue := _ROLE.search(value)):
+    if cue := _search_role(value, 0):
         has_both = "tr" in value.lower() and _EDITED_AND_TRANSLATED.search(value)
         roles = ("editor", "translator") if has_both else (cue.lastgroup or role,)
-        value = _ROLE.sub(",", value).replace("(,)", ",").strip(" ,")
+        value = (
+            _ROLE.sub(",", value) if _search_role(value, cue.end()) else f"{value[: cue.start()]},{value[cue.end() :]}"
+        )
+        value = value.replace("(,)", ",").strip(" ,")
     elif not value.isascii() and max(value[-2:]) > "\u3040" and (cue := _UNSPACED_ROLE.search(value, 2)):
         roles = ("editor" if cue[1] else "translator" if cue[2] else role,)
         value = value[: cue.start()]
     else:
         return roles, *split_by_model(compose(value)), is_cut
     return roles, *split_rated_names(value), is_cut
+
+
+def _search_role(value: str, start: int) -> re.Match[str] | None:
+    sign = _MAYBE_ROLE.search(value, start)
+    return sign and _ROLE.search(value, max(start, sign.start() - _MAX_ROLE_LEAD))
 
 
 def split_off_assignee(value: str, following: str, has_inventors: bool) -> tuple[str, str]:

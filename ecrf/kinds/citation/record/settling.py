@@ -32,7 +32,7 @@ def settle_fields(draft: Draft) -> None:
         _move(record, "volume", "version")
     elif item_type == "motion_picture":
         _move(record, "editor", "director")  # "dir." is also the French for "edited by"
-        draft.cut_roles = [role for role in draft.cut_roles if role in record]
+        draft.cut_roles = tuple(role for role in draft.cut_roles if role in record)
 
 
 def _place_institutions(draft: Draft) -> None:

@@ -5,6 +5,7 @@ from itertools import combinations
 from ecrf.datatypes import Record
 from ecrf.text.folding import fold
 from ecrf.text.patterns import lazy, word_set
+from ecrf.text.scripts import has_cjk
 
 Value = tuple[str, str | frozenset[str]]  # a slot, and its text or the record's shape
 
@@ -30,7 +31,6 @@ _TEXT_SLOTS = (
 _HOST = lazy(r"(?:\w++://)?(?:www\.)?([^/]{0,80})")
 _DIGITS = lazy(r"\d+")
 _ACRONYM = lazy(r"\W*[A-Z][A-Za-z]{0,5}[A-Z]{2}(?:\W*(\d\d))?(?![a-z])")
-_UNSPACED = lazy(r"[\u3040-\u9fff\uac00-\ud7af]")  # Chinese, Japanese and Korean
 
 
 def is_plain(record: Record) -> bool:
@@ -102,7 +102,7 @@ def describe_word(slot: str, word: str) -> list[str]:
     folded = fold(word)
     if slot in ("address", "opening") and folded.isascii():
         return [folded]
-    if not folded.isascii() and max(folded) >= "\u3040" and _UNSPACED.search(folded):
+    if has_cjk(folded):
         return [folded[index : index + 2] for index in range(len(folded) - 1)]
     features = ["<year>"] if len(folded) == 4 and folded.isdecimal() else []
     if not (word.istitle() or word.islower()) and (acronym := _ACRONYM.match(word)):

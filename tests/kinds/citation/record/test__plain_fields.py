@@ -6,14 +6,15 @@ from ecrf.kinds.citation.record._plain_fields import store_plain_fields
 from ecrf.kinds.citation.record.draft import Draft
 
 LEAD_INS = ("vol. ", "Vol. ", "v. ", "volume ", "Volume ", "no. ", "No. ", "n°", "n° ", "pp. ", "pp ", "p. ", "pages ")
-RANGES = [f"12{dash}40" for dash in ("-", "–", "—", "--", " - ", " – ", " -", "- ", " ", ", ", "/")]
+RANGES = [f"12{dash}40" for dash in ("-", "–", "—", "--", " - ", " – ", " -", "- ", " –", "– ", " ", ", ", "/")]
 NUMBERS = [
+    *("0042a", "2100a", "1999A"),
     *("12", "1999", "0042", "１２", "12-", "-4", "May", "1999a", "12 p", "page 12", "S. 12", "vol.", *RANGES) * 2,
     *(lead_in + number for lead_in in LEAD_INS for number in ("12", "12–40")),
 ]
 WORDS = [
     *("S.l", "N.p", "O. O", "Z.p", "Sine loco", "Sans lieu", "Sin lugar", "Ohne Ort", "No place", "Place unknown"),
-    *("Publisher unknown", "CrossRef"),
+    *("Publisher unknown", "CrossRef", "ARXIV preprint", "Preprint"),
     *("Peat", "Fen Soc", "J. Fen Soc", "Peat and fens", "Торф", "Pe- at", "Pe´at", " Peat", "Peat)", "the U.S", "C"),
     *("Peat, 2nd ed", "Peat, third edition", "Peat, 2. Aufl", "Peat (Version 2.1)", "Peat”, a “fen", 'A "fen', "„Torf"),
     *("In Peat", "In vitro", "of Peat", "En Turba", "dans Tourbe", "В кн. Торф", "arXiv", "Peat 10.5555/a1", "Fen Inc"),
@@ -72,7 +73,7 @@ GAPS = [
         " et al. ",
         "; assignee ",
     ),
-    " arXiv:2101.01234 ",
+    *(" arXiv:2101.01234 ", " ,", " .", ". В кн."),
 ]
 
 

@@ -61,6 +61,7 @@ def test_a_genre_alone(genre, is_thesis):
 def test_a_negative_sum_takes_nothing_from_the_next_type():
     weights = {"shape": {"any": "a -900 b 1"}, "genre": {"x": "a -900 c 1", "y": "b -3"}}
     model = TypeModel(["a", "b", "c"], weights)
-    assert model.choose((), []) == "b"
-    assert model.choose((), [("genre", ["x", "x"])]) == "c"
-    assert model.choose((), [("genre", ["x"] * 20), ("genre", ["y"])]) == "c"
+    shape = ("shape", frozenset())
+    assert model.choose([shape]) == "b"
+    assert model.choose([shape, ("genre", "x x")]) == "c"
+    assert model.choose([shape, ("genre", "x " * 20), ("genre", "y")]) == "c"

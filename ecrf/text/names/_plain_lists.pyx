@@ -1,5 +1,5 @@
 # cython: binding=False, always_allow_keywords=False
-"""The compiled reader of lists in which every name is a family name and initials.
+"""The compiled readers of lists in which every name is a family name and initials, or a given and a family name.
 
 Each `skip_` function returns where the thing that starts at `at` ends, or -1 if none starts there. The codes end in a
 0, which stops every scan. The tests hold the equivalent regular expressions.
@@ -11,11 +11,15 @@ from libc.string cimport strchr
 
 from ecrf.text._characters cimport (
     PyUnicode_GetLength,
+    PyUnicode_ReadChar,
     PyUnicode_Substring,
     copy_codes,
     is_ascii_capital,
     is_ascii_letter,
+    is_latin_capital,
+    is_latin_small,
 )
+from ecrf.text.names._words cimport get_class, get_word
 
 # In these lists, a bar ends each choice.
 cdef const char *PARTICLES = b"van |Van |von |Von |de |De |den |Den |der |Der |del |Del |da |Da |di |Di |du |Du |" \
@@ -26,50 +30,120 @@ cdef enum Order:
     INITIALS_FIRST  # "C. Oake and B. J. van Ferro"
     INITIALS_LAST  # "Oake C, van Ferro BJ" or "Oake, C., & Ferro, B. J."
     FIRST_INVERTED  # "Oake, C., B. Ferro, and A. Lee"
+    GIVEN_FIRST  # "Cara Oake and Ben T. Ferro"
+    ONE_INVERTED  # "Ferro, Ben T."
 
 cdef struct Person:
     Py_ssize_t family, family_end, given, given_end
 
 
 def split_initialled_list(text, is_long_family):
-    """Split a list that keeps to one of the orders above. Empty for any other.
+    """Split a list that keeps to one of the orders with initials. Empty for any other.
 
     Where initials follow several words, `is_long_family(words, is_first_name)` must confirm them as one family name.
     """
     cdef uint32_t *codes = copy_codes(text)
     try:
         if codes[0] and codes[1] == c'.':
-            return split(text, codes, INITIALS_FIRST)
-        names = split(text, codes, INITIALS_LAST)
-        if not names:
-            return split(text, codes, FIRST_INVERTED)
+            return split(text, codes, INITIALS_FIRST, None)
+        return split(text, codes, INITIALS_LAST, is_long_family) or split(text, codes, FIRST_INVERTED, None)
     finally:
         PyMem_Free(codes)
-    for name in names:
-        if " " in name["family"] and not is_long_family(name["family"], name is names[0]):
-            return []
-    last = names[len(names) - 1]
-    if "." in last["given"] and "." not in names[0]["given"]:  # the stop of "Smith AB, Jones C." ends the sentence
-        last["given"] = last["given"].removesuffix(".")
-    return names
 
 
-cdef list split(text, const uint32_t *codes, Order order):
+def split_spelt_out_list(text):
+    """Split "Oake, Cara" or "Cara Oake and Ben T. Ferro", if each word can be nothing else. Empty otherwise."""
+    cdef uint32_t *codes = copy_codes(text)
+    try:
+        return split(text, codes, ONE_INVERTED if is_inverted(codes) else GIVEN_FIRST, None)
+    finally:
+        PyMem_Free(codes)
+
+
+cdef list split(text, const uint32_t *codes, Order order, is_long_family):
+    """Return the names of a list in one order, or none. Strings are made only once the whole list is known to fit."""
     cdef Py_ssize_t at = 0, size = PyUnicode_GetLength(text)
     cdef Person person = Person(0, 0, 0, 0)
+    cdef bint lacks_stops = False
+    while 0 <= at < size:
+        at = read_person(codes, at, size, order, &person)
+    if at < 0:
+        return []
     cdef list names = []
+    at = 0
     while at < size:
-        if order == INITIALS_LAST:
-            at = read_initials_last(codes, at, size, &person)
-        elif order == FIRST_INVERTED and at == 0:
-            at = read_inverted(codes, &person)
-        else:
-            at = read_initials_first(codes, at, size, &person)
-        if at < 0:
-            return []
+        at = read_person(codes, at, size, order, &person)
         family = PyUnicode_Substring(text, person.family, person.family_end)
+        if order == INITIALS_LAST:
+            if has_code(codes, person.family, person.family_end, c' ') and not is_long_family(family, not names):
+                return []
+            if person.family == 0:
+                lacks_stops = not has_code(codes, person.given, person.given_end, c'.')
+            elif at == size and lacks_stops:  # the stop of "Smith AB, Jones C." ends the sentence
+                person.given_end -= codes[person.given_end - 1] == c'.'
+        elif order in (GIVEN_FIRST, ONE_INVERTED):
+            if not is_sure_person(PyUnicode_Substring(text, person.given, skip_spelt_out(codes, person.given)), family):
+                return []
         names.append({"family": family, "given": PyUnicode_Substring(text, person.given, person.given_end)})
     return names
+
+
+cdef bint has_code(const uint32_t *codes, Py_ssize_t start, Py_ssize_t end, uint32_t code) noexcept:
+    while start < end and codes[start] != code:
+        start += 1
+    return start < end
+
+
+cdef bint is_sure_person(given, family) except -1:
+    """Whether the classes of two words are those of a given and a family name, and of nothing else."""
+    if not is_class_among(get_class(get_word(given)), b"GH", b"ONW"):
+        return False
+    last = get_class(get_word(family))
+    return is_class_among(last, b"EFSf", b"ONW") or is_class_among(last, b"?", b"23")
+
+
+cdef bint is_class_among(word_class, const char *uses, const char *barred) except -1:
+    """Whether a class is of a capitalised word, with one of some uses in names, and none of some other uses."""
+    if <uint32_t>PyUnicode_ReadChar(word_class, 0) != c'C':
+        return False
+    cdef int use = <int>PyUnicode_ReadChar(word_class, 1), other = <int>PyUnicode_ReadChar(word_class, 2)
+    return strchr(uses, use) != NULL and strchr(barred, other) == NULL
+
+
+cdef Py_ssize_t read_person(const uint32_t *codes, Py_ssize_t at, Py_ssize_t size, Order order,
+                            Person *person) noexcept:
+    """Read one name and its separator, and return their end or -1."""
+    if order == INITIALS_LAST:
+        return read_initials_last(codes, at, size, person)
+    if order == GIVEN_FIRST:
+        return read_given_first(codes, at, size, person)
+    if order == ONE_INVERTED:
+        return read_one_inverted(codes, size, person)
+    if order == FIRST_INVERTED and at == 0:
+        return read_inverted(codes, person)
+    return read_initials_first(codes, at, size, person)
+
+
+cdef Py_ssize_t read_given_first(const uint32_t *codes, Py_ssize_t at, Py_ssize_t size, Person *person) noexcept:
+    """Read "Ben T. Ferro" and its separator, and return their end or -1."""
+    person.given, person.given_end = at, skip_given(codes, at)
+    if person.given_end < 0 or codes[person.given_end] != c' ':
+        return -1
+    person.family = person.given_end + 1
+    person.family_end = skip_spelt_out(codes, person.family)
+    return skip_separator(codes, person.family_end, size)
+
+
+cdef Py_ssize_t read_one_inverted(const uint32_t *codes, Py_ssize_t size, Person *person) noexcept:
+    """Read a whole list like "Ferro, Ben T.", and return its end or -1."""
+    person.family, person.family_end = 0, skip_spelt_out(codes, 0)
+    person.given = person.family_end + 2
+    person.given_end = skip_given(codes, person.given)
+    return size if person.given_end >= 0 and person.given_end + (codes[person.given_end] == c'.') == size else -1
+
+
+cdef bint is_inverted(const uint32_t *codes) noexcept:
+    return skip_any(codes, skip_spelt_out(codes, 0), b", |") >= 0
 
 
 cdef Py_ssize_t read_initials_first(const uint32_t *codes, Py_ssize_t at, Py_ssize_t size, Person *person) noexcept:
@@ -89,7 +163,7 @@ cdef Py_ssize_t read_initials_last(const uint32_t *codes, Py_ssize_t at, Py_ssiz
     if end < 0:
         return -1
     if codes[end] == c' ' and is_ascii_capital(codes[end + 1]):
-        if is_small(codes[end + 2]) and is_small(codes[end + 3]):
+        if is_latin_small(codes[end + 2]) and is_latin_small(codes[end + 3]):
             end = max(end, skip_word(codes, end + 1))
     person.family, person.family_end = at, end
     at = end + (codes[end] == c',')
@@ -132,7 +206,7 @@ cdef Py_ssize_t skip_particles(const uint32_t *codes, Py_ssize_t at) noexcept:
     cdef Py_ssize_t end
     while codes[at] and codes[at + 1] and codes[at + 2] and (codes[at + 2] == c' ' or codes[at + 3] == c' '):
         end = skip_any(codes, at, PARTICLES)
-        if end < 0 or not codes[end] or not is_small(codes[end + 1]):
+        if end < 0 or not codes[end] or not is_latin_small(codes[end + 1]):
             break
         at = end
     return at
@@ -141,8 +215,8 @@ cdef Py_ssize_t skip_particles(const uint32_t *codes, Py_ssize_t at) noexcept:
 cdef Py_ssize_t skip_word(const uint32_t *codes, Py_ssize_t at) noexcept:
     """Skip a capitalised word that is no suffix, and names no team."""
     cdef Py_ssize_t end = at
-    if not (is_capital(codes[at]) or codes[at] in (0x10C, 0x141, 0x158, 0x15A, 0x15E, 0x160, 0x17B, 0x17D)):  # Č to Ž
-        return -1
+    if not is_latin_capital(codes[at]) and codes[at] not in (0x10C, 0x141, 0x158, 0x15A, 0x15E, 0x160, 0x17B, 0x17D):
+        return -1  # Those others are Č to Ž.
     while codes[end] == c'I':
         end += 1
     if codes[at] in (c'J', c'S') and codes[at + 1] in (c'r', c'R'):
@@ -155,10 +229,28 @@ cdef Py_ssize_t skip_word(const uint32_t *codes, Py_ssize_t at) noexcept:
     return end if end > at + 1 else -1
 
 
+cdef Py_ssize_t skip_spelt_out(const uint32_t *codes, Py_ssize_t at) noexcept:
+    """Skip a capital and two or more small letters."""
+    cdef Py_ssize_t end = at + 1
+    if not is_latin_capital(codes[at]):
+        return -1
+    while is_latin_small(codes[end]):
+        end += 1
+    return end if end > at + 2 else -1
+
+
+cdef Py_ssize_t skip_given(const uint32_t *codes, Py_ssize_t at) noexcept:
+    """Skip a given name and any initials after it: "Ben", "Ben T. J."."""
+    at = skip_spelt_out(codes, at)
+    while at >= 0 and codes[at] == c' ' and is_ascii_capital(codes[at + 1]) and codes[at + 2] == c'.':
+        at += 3
+    return at
+
+
 cdef Py_ssize_t skip_dotted(const uint32_t *codes, Py_ssize_t at) noexcept:
     """Skip initials with stops: "B.", "B. J.", "B.-J.", "B. -J."."""
     cdef Py_ssize_t end = -1
-    while is_capital(codes[at]) and codes[at + 1] == c'.':
+    while is_latin_capital(codes[at]) and codes[at + 1] == c'.':
         end = at + 2
         at = end + (codes[end] == c' ')
         at += codes[at] == c'-'
@@ -187,7 +279,7 @@ cdef Py_ssize_t skip_four_initials(const uint32_t *codes, Py_ssize_t at) noexcep
 cdef Py_ssize_t skip_capitals(const uint32_t *codes, Py_ssize_t at) noexcept:
     """Skip one to three capitals."""
     cdef Py_ssize_t end = at
-    while end < at + 3 and is_capital(codes[end]):
+    while end < at + 3 and is_latin_capital(codes[end]):
         end += 1
     return end if end > at else -1
 
@@ -205,14 +297,6 @@ cdef Py_ssize_t skip_separator(const uint32_t *codes, Py_ssize_t at, Py_ssize_t 
     if end == at or skip_any(codes, end, b"et al|") >= 0:
         return -1
     return max(skip_any(codes, end, CONJUNCTIONS), end if is_marked else -1)
-
-
-cdef inline bint is_capital(uint32_t code) noexcept:
-    return is_ascii_capital(code) or 0xC0 <= code <= 0xDE  # to Þ
-
-
-cdef inline bint is_small(uint32_t code) noexcept:
-    return c'a' <= code <= c'z' or 0xDF <= code <= 0xFF  # ß to ÿ
 
 
 cdef inline bint is_letter(uint32_t code) noexcept:

@@ -1,7 +1,8 @@
 import re
 from random import Random
 
-from ecrf.text.names._initialled import split_initialled_list
+from ecrf.text.names._plain_lists import split_initialled_list, split_spelt_out_list
+from ecrf.text.names._words import classify
 
 # Each pattern reads one name and its separator. Its last branch takes any rest that does not fit.
 WORD = r"(?![JS][rR]\b|Collab|Group|Team|I+\b)[A-ZÀ-ÞČŁŘŚŞŠŻŽ][A-Za-zÀ-ž'’‐-]++"
@@ -14,6 +15,9 @@ SEPARATOR_OR_REST = rf"(?: ?[,;] ?+(?!et al)(?:{AND})?| (?!et al){AND}|\.?$)|.+"
 INITIALS_FIRST = re.compile(rf"({DOTTED}) ?({PARTICLES}{WORD}){SEPARATOR_OR_REST}")
 INITIALS_LAST = re.compile(rf"{FAMILY}(?:,? |,)({DOTTED}|{BARE}){SEPARATOR_OR_REST}")
 FIRST_INVERTED = re.compile(rf"({PARTICLES}{WORD}), ({DOTTED})(?:,? (?:and|&) |, )(?=.\.)")
+SPELT_OUT = "[A-ZÀ-Þ][a-zß-ÿ]{2,}+"
+GIVEN_FIRST = re.compile(rf"({SPELT_OUT}(?: [A-Z]\.)*+) ({SPELT_OUT}){SEPARATOR_OR_REST}")
+ONE_INVERTED = re.compile(rf"({SPELT_OUT}), ({SPELT_OUT}(?: [A-Z]\.)*+)\.?$")
 
 FAMILIES = [
     *("Oake", "Li", "O'Dorran", "Żak", "ROY", "Ruiz Olmedal", "van der Berg", "De Li", "te Oake", "Van LI", "Al"),
@@ -62,3 +66,24 @@ def test_lists_are_split_as_by_the_patterns():
         assert [(name["family"], name["given"]) for name in names] == split_by_patterns(text), text
         n_split += len(names) > 1
     assert n_split > 200
+
+
+def is_sure_person(given, family):
+    classes = given and f"{classify(given.split()[0])} {classify(family)}"
+    return re.fullmatch(r"C[GH][^ONW] C(?:[EFSf][^ONW]|\?[01])", classes)
+
+
+def test_spelt_out_lists_are_split_as_by_the_patterns():
+    random, n_split = Random(0), 0
+    givens = ["Nadia", "Nadia", "Anne B.", "Émile B. C.", "Anne B", "Al", "Research", "Schmidt", "Anne-Marie"]
+    families = ["Schmidt", "Schmidt", "Torfinowski", "Müller", "Li", "Society", "Nadia", "Torfgesellschaft", "Van"]
+    for _ in range(5000):
+        forms = random.choices(["{} {}", "{} {}", "{1}, {0}"], k=random.randint(1, 3))
+        names = [form.format(random.choice(givens), random.choice(families)) for form in forms]
+        text = random.choice(SEPARATORS).join(names) + random.choice(["", "", ".", ",", " "])
+        inverted = ONE_INVERTED.match(text)
+        expected = [inverted.group(2, 1)] if inverted else GIVEN_FIRST.findall(text)
+        expected = expected if all(is_sure_person(*name) for name in expected) else []
+        assert [(name["given"], name["family"]) for name in split_spelt_out_list(text)] == expected, text
+        n_split += len(expected) > 1
+    assert n_split > 10
