@@ -231,7 +231,8 @@ def _build_works(mentions: Sequence[Mention], groups: Iterable[list[int]], versi
     for id_, (_, group, members, record, provenance) in enumerate(voted, 1):
         links = {"version": tuple(linked[id_])} if id_ in linked else {}
         work = Object(id=id_, kind=PAPER.name, record=record, mentions=members, provenance=provenance, links=links)
-        work_at |= dict.fromkeys(group, work)
+        for position in group:
+            work_at[position] = work
     return work_at
 
 

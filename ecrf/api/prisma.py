@@ -1,4 +1,4 @@
-"""The counts that a PRISMA flow diagram needs, for the files of `ecrf.dedupe` and for a database alike."""
+"""The counts that a PRISMA flow diagram needs, for a database's imported entries."""
 
 from __future__ import annotations
 

@@ -5,6 +5,7 @@
 on standard error.
 """
 
+import atexit
 import errno
 import gc
 import io
@@ -71,8 +72,11 @@ def main() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
     arguments = sys.argv[1:]
+    statuses: list[int] = []
     if arguments[:1] == ["dedupe"]:  # It keeps nearly all that it makes until it ends.
         gc.disable()
+        # Registered first, this runs last. It spares freeing those objects one by one.
+        atexit.register(lambda: statuses and os._exit(statuses[0]))
     if sys.platform == "win32":
         from ecrf.cli.windows import allow_colours, expand_wildcards
 
@@ -85,6 +89,7 @@ def main() -> NoReturn:
     except OSError:  # run() has dealt with it; Python would try again on its way out, and complain
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     gc.freeze()  # spares the last collection
+    statuses.append(status)
     sys.exit(status)
 
 

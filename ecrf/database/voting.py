@@ -238,9 +238,12 @@ def _choose_winner(values: list[_Value], weights: Sequence[_Weight], matcher: Ma
         return values[imports.index(max(imports))]
 
     def sum_weights(*backers: _Value) -> _Weight:
-        chosen = [weights[voter - 1] for value in backers for voter in value.voters]
-        imported, corrected, parsed = map(sum, zip(*chosen, strict=True))
-        return imported, corrected, round(parsed, 6)
+        imported = corrected = parsed = 0.0
+        for value in backers:
+            for voter in value.voters:
+                weight = weights[voter - 1]
+                imported, corrected, parsed = imported + weight[0], corrected + weight[1], parsed + weight[2]
+        return imported, corrected, parsed and round(parsed, 6)
 
     def rank(*backers: _Value) -> tuple[_Weight, int, str]:
         return sum_weights(*backers), *max([(len(text := encode_canonical(each.value)), text) for each in backers])
@@ -274,6 +277,12 @@ def _count_words(text: str, matcher: Matcher) -> int:
 
 def _is_abbreviation(short: str, full: str) -> bool:
     """Return whether each word of `short` begins a word of `full`, in order, and at least one is shortened."""
-    words = iter(full.split())
-    expansions = [next((word for word in words if word.startswith(stem)), "") for stem in short.split()]
-    return all(expansions) and expansions != short.split()
+    words, is_shortened = iter(full.split()), False
+    for stem in short.split():
+        for word in words:
+            if word.startswith(stem):
+                is_shortened |= word != stem
+                break
+        else:
+            return False
+    return is_shortened

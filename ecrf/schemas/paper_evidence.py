@@ -86,7 +86,7 @@ _FIELDS: dict[str, tuple[tuple[str, ...], Matcher]] = {
     "publisher": (("publisher", "authority"), VENUE),
     "abstract": (("abstract",), Matcher(name="abstract", prepare=_prepare_abstract, compare=_compare_abstracts)),
 }
-_PREPARERS = [(key, name, matcher.prepare) for name, (keys, matcher) in _FIELDS.items() for key in keys]
+_PREPARERS = {key: (name, matcher.prepare) for name, (keys, matcher) in _FIELDS.items() for key in keys}
 _COMPARERS = {name: matcher.compare for name, (_, matcher) in _FIELDS.items()}
 _SEARCHED_KEYS = ("container-title", "publisher", "publisher-place", "collection-title", "volume", "page")
 
@@ -100,6 +100,8 @@ class _Paper(NamedTuple):
     sort: str
     is_garbled: bool  # whether its title starts or ends in words of other fields, or in words that have run together
     details: str  # the folded words of the venue and the like, with a space on either side of each
+    beside_title: str  # those and the authors' words
+    beside_authors: str  # those and the title's
     place: tuple[Any, ...]  # its date, volume, issue and pages
 
 
@@ -136,20 +138,22 @@ def _is_out_of_place(word: str) -> bool:
 def _prepare(profile: Profile) -> _Paper:
     """Prepare a record, and keep the result in its profile."""
     record = profile.record
-    names = str(author[:5] if type(author := record.get("author")) is list else author)[:80]
+    names = str(author[:3] if type(author := record.get("author")) is list else author)[:80]
     text = f"{names} {record.get('container-title')} {record.get('URL')}"
     if _IN_TRIAL_NUMBER.search(text) and (trial := _TRIAL_NUMBER.search(text)):
         record = record | {_TRIAL: trial[0].rstrip("/")}
     values = {}
-    for key, name, prepare in _PREPARERS:
-        if key in record and name not in values and (value := prepare(record[key])):
+    for key in filter(record.__contains__, _PREPARERS):
+        name, prepare = _PREPARERS[key]
+        if name not in values and (value := prepare(record[key])):
             values[name] = value
     details = fold_value([record[key] for key in _SEARCHED_KEYS if key in record])[:_MAX_CHARACTERS]
     title, authors = TITLE.prepare(record.get("title")), NAMES.prepare(record.get("author") or record.get("editor"))
     is_garbled = bool(title) and any(map(_is_out_of_place, title.words[:2] + title.words[-2:]))
     details = f" {details} {values.get('date', ('',))[0]} "
     place = values.get("date"), values.get("volume"), values.get("issue"), values.get("pages")
-    paper = profile.prepared = _Paper(title, authors, values, read_sort(record), is_garbled, details, place)
+    rests = details + (authors.text if authors else ""), f" {profile.text}{details}"
+    paper = profile.prepared = _Paper(title, authors, values, read_sort(record), is_garbled, details, *rests, place)
     return paper
 
 
@@ -259,15 +263,13 @@ def compare_in_stages(first: Profile, second: Profile) -> Iterator[tuple[Evidenc
     if has_titles:
         if not is_promising:
             yield evidence, False
-        rests = a.details + (a.authors.text if a.authors else ""), b.details + (b.authors.text if b.authors else "")
-        evidence["title"] = compare_titles(a.title, b.title, *rests)
+        evidence["title"] = compare_titles(a.title, b.title, a.beside_title, b.beside_title)
         if has_same_identifier and OTHER_LANGUAGE in evidence["title"]:
             evidence["title"] = {f"{OTHER_LANGUAGE}, under one identifier": 1.0}
     if has_authors:
         if not is_promising:
             yield evidence, False
-        rests = f" {first.text}{a.details}", f" {second.text}{b.details}"
-        evidence["authors"] = compare_names(a.authors, b.authors, *rests)
+        evidence["authors"] = compare_names(a.authors, b.authors, a.beside_authors, b.beside_authors)
     yield evidence, True
 
 
@@ -310,16 +312,16 @@ def _list_circumstances(first: Profile, second: Profile, evidence: Evidence, *, 
     x, y = first.record, second.record
     is_printed_alike = x.get("container-title") == y.get("container-title") and x.get("author") == y.get("author")
     return {
-        STRICT: float("date" in a.values and "date" in b.values and not (is_parsed or is_garbled or is_confirmed)),
-        "one was parsed": float(is_parsed),
+        STRICT: "date" in a.values and "date" in b.values and not (is_parsed or is_garbled or is_confirmed),
+        "one was parsed": is_parsed,
         # One source prints its records alike, and seldom gives one work two titles.
-        "printed alike": float(is_printed_alike),
-        "one is a translation": float(bool((a.title and a.title.is_translated) or (b.title and b.title.is_translated))),
-        "a title is garbled": float(is_garbled),
-        "one has no title": float("title" not in evidence),
-        "only one has authors": float(bool(a.authors) != bool(b.authors)),
+        "printed alike": is_printed_alike,
+        "one is a translation": bool((a.title and a.title.is_translated) or (b.title and b.title.is_translated)),
+        "a title is garbled": is_garbled,
+        "one has no title": "title" not in evidence,
+        "only one has authors": bool(a.authors) != bool(b.authors),
         # A record that lacks what its match has is often spoilt in other ways.
-        "only one has the date": float(("date" in a.values) != ("date" in b.values)),
-        "only one has the venue": float(("venue" in a.values) != ("venue" in b.values)),
-        "only one has the pages": float(("pages" in a.values) != ("pages" in b.values)),
+        "only one has the date": ("date" in a.values) != ("date" in b.values),
+        "only one has the venue": ("venue" in a.values) != ("venue" in b.values),
+        "only one has the pages": ("pages" in a.values) != ("pages" in b.values),
     }

@@ -1,9 +1,7 @@
-from array import array
-
 def evaluate(
     evidence: dict[str, dict[str, float]],
     rows: dict[str, dict[str, int]],
-    weights: array[float],
-    output: array[float],
+    packed_weights: bytes,
+    packed_output: bytes,
     strict: float,
 ) -> float: ...

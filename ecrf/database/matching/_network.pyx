@@ -1,19 +1,24 @@
 """Evaluates the network of model.py, which gives the formula."""
 
+from cpython.bytes cimport PyBytes_AsString
 from cpython.dict cimport PyDict_GetItem, PyDict_Next
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from cpython.object cimport PyObject
 from libc.math cimport tanh
 
 
-def evaluate(dict evidence not None, dict rows not None, const double[::1] weights, const double[::1] output,
-             double strict):
+def evaluate(dict evidence not None, dict rows not None, bytes packed_weights not None,
+             bytes packed_output not None, double strict):
     """Return the log-odds of evidence. `rows` maps each field to its findings' rows in `weights`.
 
     weights[1 + findings][2 + hidden units] is flat, and starts with the bias. Rows are added in their own order, so
-    that the order of the evidence has no effect on rounding.
+    that the order of the evidence has no effect on rounding. The doubles come as bytes, since a memoryview takes longer
+    to set up than all the rest.
     """
-    cdef Py_ssize_t row, k, width = output.shape[0] + 2, height = weights.shape[0] // width
+    cdef const double *weights = <const double *>PyBytes_AsString(packed_weights)
+    cdef const double *output = <const double *>PyBytes_AsString(packed_output)
+    cdef Py_ssize_t row, k, width = len(packed_output) // sizeof(double) + 2
+    cdef Py_ssize_t height = len(packed_weights) // sizeof(double) // width
     cdef double *inputs = <double *>PyMem_Calloc(height + width, sizeof(double))
     cdef double *sums
     cdef double odds

@@ -41,8 +41,8 @@ class Model:
             rows[field] = {finding: row for row, finding in enumerate(findings, len(weights))}
             weights += findings.values()
         self.rows = rows | {field: rows.get(name, {}) for field, name in shared.items()}
-        self._weights = array("d", chain.from_iterable(weights))  # [1 + findings, 2 + hidden units]
-        self._output = array("d", parameters["output"])  # [hidden units]
+        self._weights = array("d", chain.from_iterable(weights)).tobytes()  # [1 + findings, 2 + hidden units]
+        self._output = array("d", parameters["output"]).tobytes()  # [hidden units]
 
     def score(self, evidence: Evidence) -> float:
         """Return the log-odds of a match. A finding that the fit never met counts for nothing."""

@@ -128,11 +128,11 @@ def _parse_people(names: People) -> tuple[tuple[Person, ...], tuple[str, ...]]:
 
 def _compare_initials(person: Person, others: People) -> float:
     """Return 0.5 if all the others who have a person's family name have other initials, and otherwise 1."""
-    namesakes = [other.initials for other in _parse_people(others)[0] if other.family == person.family]
-    if not (person.initials and namesakes):
+    people, families = _parse_people(others)
+    if not (person.initials and person.family in families):
         return 1.0
-    for initials in namesakes:
-        if not (initials and initials.isdisjoint(person.initials)):
+    for other in people[families.index(person.family) :]:
+        if other.family == person.family and not (other.initials and other.initials.isdisjoint(person.initials)):
             return 1.0
     return 0.5
 

@@ -37,19 +37,27 @@ def _list_stems(word: str) -> set[str]:
 @lru_cache(maxsize=1 << 14)
 def classify_difference(x: Words, y: Words) -> str | None:
     """Return one of the constants above for two stretches of folded words, or None if they are not alike."""
-    a, b = sorted(("".join(x), "".join(y)), key=len)
+    a, b = "".join(x), "".join(y)
+    if len(a) > len(b):
+        a, b = b, a
     if a == b or NUMERALS.get(a, a) == NUMERALS.get(b, b):
         return EQUAL
-    if len(x) != len(y) and len(a) > 1 and a == "".join([word[0] for word in max(x, y, key=len)]):  # an acronym
+    if (
+        len(x) != len(y)
+        and 1 < len(a) == max(len(x), len(y))
+        and a == "".join([word[0] for word in max(x, y, key=len)])
+    ):  # an acronym
         return EQUAL
-    numbers = [_DIGITS.findall(NUMERALS.get(each, each)) for each in (a, b)]
     are_words = len(x) == len(y) == 1
+    if not are_words and (len(a) <= 4 or len(b) - len(a) >= 2):
+        return None
+    numbers = [_DIGITS.findall(NUMERALS.get(each, each)) for each in (a, b)]
     if (all(numbers) and numbers[0] != numbers[1]) or (len(b) == 1 and b < "\u0900"):
         return NUMBER if are_words else None
     is_near = OSA.distance(a, b, score_cutoff=len(b) // 4 + 1) <= (len(b) + 3) // 5 and b[0] < "\u0900"
     real = [all(map(is_real, words)) for words in (x, y)]
     if not are_words:
-        return SLIP if is_near and len(a) > 4 and len(b) - len(a) < 2 and not all(real) else None
+        return SLIP if is_near and not all(real) else None
     stem = Prefix.similarity(a, b)
     if (is_near or stem > 3) and len(a) > 2 and not _list_stems(a).isdisjoint(_list_stems(b)):
         return VARIANT

@@ -4,7 +4,7 @@ import csv
 import math
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import compress, islice
 
 from ecrf.formats.readers.source import Damage, Entry, Source, is_code_fence
 from ecrf.formats.readers.table import HEADER_ROWS, Sheet, read_sheets
@@ -35,6 +35,8 @@ def _find_layout(source: Source) -> tuple[str, int]:
     lines = [f"{line}\n" for line in islice(source.lines(), HEADER_ROWS)]
     best, layout = (False, 0, 0), (DELIMITERS[0], 1)
     for start, line in enumerate(lines):
+        if best[0] and best[1] > 2 and 0 <= line.count(layout[0]) + 1 - layout[1] <= 1:  # a row under that header
+            continue
         is_plain = not any(mark in line for mark in DELIMITERS)
         for delimiter in _NO_DELIMITER if is_plain else DELIMITERS:
             try:
@@ -107,8 +109,8 @@ def read_rows(source: Source, delimiter: str, width: int) -> Iterator[Row]:
                 is_past_limit=True,
             )
         elif not is_code_fence(first):
-            filled = {index: text for index, cell in enumerate(cells) if (text := cell.strip())}
-            yield Row(line, filled, len(cells), problem, len(row_lines))
+            texts = list(map(str.strip, cells))
+            yield Row(line, dict(compress(enumerate(texts), texts)), len(cells), problem, len(row_lines))
         line += len(row_lines)
 
 

@@ -49,11 +49,12 @@ def _split_tag(line: str, opening: str) -> tuple[str, str]:
     the entry's opening line has its own so.
     """
     if match := _LINE.match(line):
-        tag, gap, value = match[1].upper(), match[2], match[3]
+        printed, gap, value = match.groups()
+        tag = printed.upper()
         is_spaced = len(gap) > 1 or (tag in KNOWN_TAGS and (gap or not value[:1].strip()))
         if tag in ("ER", "TY") and opening and _is_running_text(gap, value.strip(), opening):
             return "", line
-        if is_spaced and (tag in (match[1], "TY") or opening.lstrip().startswith(("ty", "Ty"))):
+        if is_spaced and (tag in (printed, "TY") or opening.lstrip().startswith(("ty", "Ty"))):
             return tag, value
     return ("ER", "") if line.strip() == "ER" else ("", line)
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import repeat
 from typing import Any, BinaryIO, TypeVar
 
 from ecrf.datatypes import Record
@@ -89,12 +90,17 @@ class Source:
 
     def chunks(self) -> Iterator[str]:
         """Yield the text in pieces of any length, with a line feed for every line end."""
-        newlines = io.IncrementalNewlineDecoder(None, translate=True)
+        after_return = False
         with translate_read_errors(self.name):
-            for text, last in decode_chunks(
+            for chunk, _ in decode_chunks(
                 open_unpacked(self.file, self.name), self.encoding, self.name, SAVE_AS_LIBRARY
             ):
-                yield newlines.decode(text, last).replace("\ufeff", "")  # joined files have several such marks
+                text = chunk.removeprefix("\n") if after_return else chunk
+                after_return = chunk.endswith("\r") if chunk else after_return
+                if "\r" in text:  # Splitting at one character is much faster than replacing two.
+                    first, *others = text.split("\r")
+                    text = "\n".join([first, *map(str.removeprefix, others, repeat("\n"))])
+                yield text.replace("\ufeff", "")  # joined files have several such marks
 
     def lines(self) -> Iterator[str]:
         """Yield the lines, without their ends."""

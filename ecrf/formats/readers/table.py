@@ -26,6 +26,7 @@ from ecrf.formats.readers.table_rows import (
     continues_entry,
     could_be_entry,
     follow_links,
+    has_year,
     is_blank,
     is_shifted,
     is_total,
@@ -104,13 +105,16 @@ def read_sheets(source: Source, format: str, sheets: Iterable[Sheet]) -> Iterato
 
 def _find_header(rows: list[Row]) -> int | None:
     """Return the index of the first certain header, or else of the row that has the most known names."""
-    found = [
+    candidates = (
         (index, list(row.cells.values()))
         for index, row in enumerate(rows)
         if may_be_header(row.cells.values()) and (row.width > 1 or len(row.cells) > 1 or _is_lone_header(row))
-    ]
-    if not found:
+    )
+    if not (first := next(candidates, None)):
         return None
+    if is_certain_header(first[1]):
+        return first[0]
+    found = [first, *candidates]
     best, names = max(found, key=lambda pair: count_keys(pair[1]))
     if count_keys(names) < 2 and _runs_down(rows):
         return None
@@ -245,10 +249,11 @@ class _Table:
         group: list[Row] = []
         length, after_damage = 0, False
         for row in rows:
-            if not row.problem and is_total(self.header, row):
+            is_dated = has_year(self.header, row)  # as most rows have, which answers two questions
+            if not (row.problem or is_dated) and is_total(self.header, row):
                 self.report.add(row.line, "left out a row of totals")
                 continue
-            problem = row.problem or self._check_cells(row, after_damage)
+            problem = row.problem or self._check_cells(row, after_damage, not is_dated and is_shifted(self.header, row))
             after_damage = bool(problem) and (after_damage or bool(row.problem) or row.width > self.header.width)
             if group and not problem and continues_entry(self.header, row, group[0], group[-1]):
                 self.report.add(row.line, "joined a row to the entry above it; if it is another work, give it a title")
@@ -263,10 +268,10 @@ class _Table:
             self.report.source.check_length(length, group[0].line)
         yield from [group] if group else []
 
-    def _check_cells(self, row: Row, after_damage: bool) -> str:
+    def _check_cells(self, row: Row, after_damage: bool, shifted: bool) -> str:
         """Return why a row's cells cannot be matched to the columns, or "". Warns if they can, but in doubt."""
         width = self.header.width
-        is_short, shifted = 0 < row.width < width, is_shifted(self.header, row)
+        is_short = 0 < row.width < width
         is_long = row.width > 0 and max(row.cells) >= max(width, self.header_row.width)
         # After a damaged row, a short one may be the rest of it.
         if is_long or (is_short and (shifted or after_damage or row.width == 1 < width - 1)):
@@ -293,10 +298,11 @@ def _build_entry(
     """Return the entry of some rows, after any remarks on it."""
     line, header = rows[0].line, reader.header
     messages: list[str] = []
-    cells = reader.read([row.cells for row in rows], messages.append)
+    cells = reader.read(rows, messages.append)
     entry_id, record = build_row_record(header, cells, messages.append)
     item_type = cell.text if "type" in header.keys and (cell := find_cell(cells, "type")) else ""
-    fields = tuple([(header.columns[index].name, text) for row in rows for index, text in row.cells.items()])
+    columns = header.columns
+    fields = tuple([(columns[index].name, text) for row in rows for index, text in row.cells.items()])
     entry = source.make_entry(entry_id, number, record, line, Original(format, item_type, entry_id, fields))
     if isinstance(entry, Damage):
         entry = _Report(source, sheet).make_damage(line, "the row has no values; fill it in or remove it")

@@ -1,6 +1,5 @@
 """Builds the record of a table's row."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from operator import attrgetter
 
@@ -18,6 +17,7 @@ from ecrf.formats.readers.table_cells import (
     restore_number,
 )
 from ecrf.formats.readers.table_columns import ADDED, USUAL, Column, Header
+from ecrf.formats.readers.table_rows import Row
 from ecrf.formats.readers.table_values import (
     find_type,
     is_database_name,
@@ -45,11 +45,11 @@ _UNSTORED_KEYS = ("study", "imprint", "day", "references")
 _REREAD_KEYS = CONVENTIONAL_KEYS | NUMERIC_IDENTIFIERS
 # The cells of one of these keys are joined or divided. Any other cell is one field.
 _RESHAPED_KEYS = NAME_KEYS | SHARED_KEYS | {"keyword", "standard-number", "abstract", "PMID", "PMCID", "URL"}
-_LONGEST_CACHED_CELL = 300
-_MAX_CACHED_CELLS = 1 << 13
+_KNOWN_BYTES = 4 << 20  # of remembered cells
+_BYTES_IN_CELL = 300  # besides its text
 # Between the values in the column `extra` of a table that ecrf wrote.
 _EXTRA_SEPARATOR = lazy(rf"; (?=(?:{'|'.join(sorted(CSL_KEYS))}|season|custom\.[^:;]++): )")
-_get_rank = attrgetter("column.rank")
+_get_rank, _get_text = attrgetter("column.rank"), attrgetter("text")
 
 Warn = Callable[[str], None]
 
@@ -67,38 +67,37 @@ class Cell:
 
 
 class CellReader:
-    """Cleans the cells of one table. Types, journals, years and volumes recur, so it remembers short ones."""
+    """Cleans the cells of one table, and remembers the latest. Types, journals and years recur, and so do works."""
 
     def __init__(self, header: Header, conventions: Conventions) -> None:
         self.header, self._conventions = header, conventions
-        self._known: defaultdict[int, dict[str, Cell]] = defaultdict(dict)  # by column and text
-        self._count = 0  # of the known cells
+        self._known: dict[tuple[int, str], Cell] = {}  # by column and text
+        self._size = 0  # of the known cells
         self._is_ranked = any(column.rank != USUAL for column in header.columns.values())
 
-    def read(self, rows: Iterable[dict[int, str]], warn: Warn) -> list[Cell]:
+    def read(self, rows: Iterable[Row], warn: Warn) -> list[Cell]:
         """Clean the cells of an entry's rows. Those whose columns are preferred come first."""
-        cells, known = [], self._known
+        if self._size > _KNOWN_BYTES:
+            self._known, self._size = {}, 0
+        cells: list[Cell] = []
+        get = self._known.get
         for number, row in enumerate(rows):
-            for index, text in row.items():
-                cell = known[index].get(text) if len(text) <= _LONGEST_CACHED_CELL else None
-                if (cell := cell or self._read_cell(row, index, text, warn)).text:
-                    cells.append(Cell(cell.column, cell.text, number) if number else cell)
+            found = [get(place) or self._read_cell(place, row.cells, warn) for place in row.cells.items()]
+            cells += filter(_get_text, [Cell(cell.column, cell.text, number) for cell in found] if number else found)
         if self._is_ranked:
             cells.sort(key=_get_rank)
-        if self._count > _MAX_CACHED_CELLS:
-            self._known, self._count = defaultdict(dict), 0
         return cells
 
-    def _read_cell(self, row: dict[int, str], index: int, text: str, warn: Warn) -> Cell:
+    def _read_cell(self, place: tuple[int, str], row: dict[int, str], warn: Warn) -> Cell:
+        index, text = place
         column = self.header.columns[index]
         cell = Cell(column, clean_cell(column.key, text, is_ecrf_export=self.header.is_ecrf_export))
         if column.key in _REREAD_KEYS and not cell.text.isdecimal():
             cell = _reread_cell(cell, self.header, self._conventions, row, index, warn)
             if column.key not in NAME_KEYS:  # It may depend on its row, or need a warning.
                 return cell
-        if len(text) <= _LONGEST_CACHED_CELL:
-            self._known[index][text] = cell
-            self._count += 1
+        self._known[place] = cell
+        self._size += _BYTES_IN_CELL + len(text)
         return cell
 
 

@@ -59,6 +59,11 @@ def follow_links(header: Header, row: Row) -> Row:
     return row._replace(cells=row.cells | targets)
 
 
+def has_year(header: Header, row: Row) -> bool:
+    """Whether a row has a bare year in its place. Then it is neither a row of totals nor shifted."""
+    return bool(header.year_columns and _BARE_YEAR.fullmatch(row.cells.get(header.year_columns[0], "")))
+
+
 def is_total(header: Header, row: Row) -> bool:
     """Whether a row holds totals: numbers but no year, beside a word like "Total" or only in unknown columns."""
     if max(map(len, row.cells.values())) > _LONGEST_TOTAL:

@@ -15,6 +15,7 @@ from ecrf.document.text import strip_terminal_codes
 from ecrf.errors import EcrfWarning, InputError
 from ecrf.formats.readers.source import Damage, Entry, Source, is_code_fence
 from ecrf.formats.readers.values import clean_text
+from ecrf.limits import MAX_ENTRY_CHARACTERS
 from ecrf.object_types import Original
 from ecrf.text.patterns import lazy
 
@@ -53,7 +54,7 @@ class Syntax(NamedTuple):
     list_tags: frozenset[str] = frozenset()  # an untagged line after one of these is another value
     one_line_tags: frozenset[str] = frozenset()  # and after one of these it is a value of `note_tag`
     note_tag: str = ""
-    seam: re.Pattern[str] | None = None  # ends where an entry starts within a line, as it may in joined files
+    seam: re.Pattern[str] | None = None  # ends where a start tag stands within a line, as it may in joined files
     starts_entry: Callable[[str, Draft], bool] | None = None  # whether another tag than `start_tag` starts one
 
 
@@ -91,32 +92,42 @@ def _cut_originals(source: Source, syntax: Syntax, strays: list[int]) -> Iterato
 
 def is_indented(line: str, opening: str) -> bool:
     """Whether `line` stands further right than its entry's opening line, as the rest of a long value does."""
-    return bool(opening) and len(line) - len(line.lstrip()) > len(opening) - len(opening.lstrip()) + 1
+    if not (opening and line[:1].isspace()):
+        return False
+    return len(line) - len(line.lstrip()) > len(opening) - len(opening.lstrip()) + 1
 
 
 def _split_entries(source: Source, syntax: Syntax) -> Iterator[tuple[Draft, bool]]:
     """Yield each run of tagged lines, and whether the file's end cut it off. Untagged text between runs is skipped."""
-    draft = Draft()
+    draft, split_tag, start_tag, end_tag = Draft(), syntax.split_tag, syntax.start_tag, syntax.end_tag
     for number, text in _read_lines(source, syntax):
-        tag, value = syntax.split_tag(text, draft.opening)
-        if tag and tag == syntax.end_tag:
+        tag, value = split_tag(text, draft.opening)
+        if tag and tag == end_tag:
             draft.is_closed = True
-        if draft.values and (draft.is_closed or (tag and _starts_entry(tag, draft, syntax))):
+            if draft.values:
+                yield draft, False
+            draft = Draft()
+            continue
+        if not (tag or draft.values):
+            continue
+        may_start = tag and draft.values and (tag == start_tag or syntax.starts_entry)
+        if may_start and _starts_entry(tag, draft, syntax):
             yield draft, False
             draft = Draft()
-        if not (tag or draft.values) or (tag and tag == syntax.end_tag):
-            draft.is_closed = False
-            continue
-        draft.line = draft.line or number
+        if not draft.values:
+            draft.line, draft.opening = number, text
         draft.length += len(text) + 1
-        source.check_length(draft.length, draft.line)
+        if draft.length > MAX_ENTRY_CHARACTERS:
+            source.check_length(draft.length, draft.line)
         if not tag:
             draft.loose.append(value.strip())
             continue
-        if tag == syntax.start_tag or not draft.values:
+        if tag == start_tag:
             draft.opening = text
-        draft.is_dense |= bool(draft.values) and "" not in draft.loose
-        _attach_loose_lines(draft, syntax)
+        if draft.values and "" not in draft.loose:
+            draft.is_dense = True
+        if draft.loose:
+            _attach_loose_lines(draft, syntax)
         draft.values.append((tag, [value]))
         draft.tags.add(tag)
     if draft.values:
@@ -128,18 +139,16 @@ def _read_lines(source: Source, syntax: Syntax) -> Iterator[tuple[int, str]]:
     for number, text in enumerate(source.lines(), 1):
         if "\x1b" in text:
             text = strip_terminal_codes(text)
-        if syntax.seam and (seam := syntax.seam.search(text)):
+        if syntax.start_tag in text and syntax.seam and (seam := syntax.seam.search(text)):
             yield number, text[: seam.end()]
             text = text[seam.end() :]
-        if not is_code_fence(text):
+        if "`" not in text or not is_code_fence(text):
             yield number, text
 
 
 def _starts_entry(tag: str, draft: Draft, syntax: Syntax) -> bool:
     if syntax.starts_entry:
         return syntax.starts_entry(tag, draft)
-    if tag != syntax.start_tag:
-        return False
     return tag in draft.tags or bool(draft.loose) or draft.tags.isdisjoint(syntax.leading_tags)
 
 
@@ -172,9 +181,9 @@ def _make_original(draft: Draft, syntax: Syntax) -> Original:
             del draft.loose[draft.loose.index("") :]
         draft.loose = [text for text in draft.loose if not _ENTRY_NUMBER.fullmatch(text)]
     _attach_loose_lines(draft, syntax)
-    values = [(tag, text) for tag, lines in draft.values if (text := clean_text(" ".join(lines)))]
+    values = [(tag, text) for tag, lines in draft.values if (text := clean_text(" ".join(lines).strip(" ")))]
     first = dict(reversed(values))
-    fields = tuple(pair for pair in values if pair[0] != syntax.type_tag)
+    fields = tuple([pair for pair in values if pair[0] != syntax.type_tag])
     return Original(syntax.format, first.get(syntax.type_tag, ""), first.get(syntax.id_tag, ""), fields)
 
 

@@ -18,11 +18,11 @@ _DASH = lazy(r" ?[-‐‑‒–—−]+ ?")
 
 def clean_text(text: str) -> str:
     """Return `text` on one line and in NFC, without terminal codes, control characters or lone surrogates."""
-    if type(text) is str and is_surely_clean(text):  # A number from JSON is to become a plain string.
+    if type(text) is str and is_surely_clean(text):  # Any subclass, such as a JSON number, becomes a plain string.
         return text
-    if not text.isprintable() or "  " in text:
-        text = " ".join(_NOT_TEXT.sub("", strip_terminal_codes(text)).split())
-    return unicodedata.normalize("NFC", text.strip())
+    if not (line := " ".join(text.split())).isprintable():
+        line = " ".join(_NOT_TEXT.sub("", strip_terminal_codes(text)).split())
+    return unicodedata.normalize("NFC", line)
 
 
 def unescape_html(text: str) -> str:

@@ -29,7 +29,7 @@ def test_random_networks(hidden):
         ]
         first, *units, last = (sum(value * weights[row][k] for value, row in terms) for k in range(hidden + 2))
         expected = first + strict * last + sum(w * math.tanh(unit) for w, unit in zip(output, units, strict=True))
-        arrays = array("d", [weight for row in weights for weight in row]), array("d", output)
+        arrays = array("d", [weight for row in weights for weight in row]).tobytes(), array("d", output).tobytes()
         assert evaluate(evidence, ROWS, *arrays, strict) == pytest.approx(expected, abs=1e-12)
         assert evaluate(dict(reversed(evidence.items())), ROWS, *arrays, strict) == evaluate(
             evidence, ROWS, *arrays, strict
