@@ -21,7 +21,7 @@ _ORPHAN_CONFIDENCE = 0.2  # at most, for a short form whose work was not found
 _LONG_RUN = 550  # full citations in a row, after which the source is surely an ordinary list
 _RECENT = 50  # citations, among which ties show that the source has notes
 _ALWAYS_INDEXED = 20  # of the citations just before a short form
-_MAX_WAITING = 500  # citations, past which all but the last are passed over at once
+_MAX_WAITING = 250  # citations, past which all but the last are passed over at once
 _MAX_SCANS = 200  # of the citations that were passed over, after which indexing them all is cheaper
 
 
@@ -151,7 +151,7 @@ class History:
             self._passed_over.add(passed, self._position + 1)
             self._position += len(passed)
         del self._unindexed[:-_ALWAYS_INDEXED]
-        if len(self._passed_over) + len(self._index) > 1.2 * MAX_WORKS:
+        if len(self._passed_over) + len(self._index) > 1.1 * MAX_WORKS:
             oldest_kept = sorted(self._passed_over.list_positions() + self._index.list_positions())[-MAX_WORKS]
             self._passed_over.forget_before(oldest_kept)
             self._index.forget_before(oldest_kept)

@@ -177,7 +177,7 @@ def test_a_long_source_holds_few_more_works_than_are_promised(parser, monkeypatc
         source.follow(result)
         if number % notes_every == 0:
             assert source.follow(short).antecedent is result
-        assert min(number, 100) <= len(alive) <= 120 + history._ALWAYS_INDEXED + 30
+        assert min(number, 100) <= len(alive) <= 110 + history._ALWAYS_INDEXED + 30
     assert set(range(500, 600)) <= set(alive)
 
 
