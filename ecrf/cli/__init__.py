@@ -17,6 +17,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 from importlib import import_module
+from os import _exit as exit_at_once
 from typing import NoReturn
 
 import click
@@ -76,7 +77,7 @@ def main() -> NoReturn:
     if arguments[:1] == ["dedupe"]:  # It keeps nearly all that it makes until it ends.
         gc.disable()
         # Registered first, this runs last. It spares freeing those objects one by one.
-        atexit.register(lambda: statuses and os._exit(statuses[0]))
+        atexit.register(lambda: statuses and exit_at_once(statuses[0]))
     if sys.platform == "win32":
         from ecrf.cli.windows import allow_colours, expand_wildcards
 

@@ -71,7 +71,7 @@ def is_pair_table(path: LibraryFile) -> bool:
 
 def _read_sheets(path: LibraryFile) -> list[tuple[str, list[Row]]]:
     """Return the name and rows of each sheet. A text file is one sheet, or none if no line of it is the header."""
-    from ecrf.formats.readers import csv, source  # Writing a new table needs none of the readers.
+    from ecrf.formats.readers import csv, find_signed_format, source  # Writing a new table needs none of the readers.
 
     # Names and answers read the same in whatever encoding is guessed, so the guess deserves no warning.
     with source.open_source(path, None) as opened, warnings.catch_warnings(action="ignore", category=EcrfWarning):
@@ -80,6 +80,8 @@ def _read_sheets(path: LibraryFile) -> list[tuple[str, list[Row]]]:
 
             with open_sheets(opened) as found:
                 return [(sheet.name, list(sheet.rows)) for sheet in found]
+        if find_signed_format(next(opened.chunks(), "")):  # It may be a long library, which need not be searched.
+            return []
         lines = (line for line in opened.lines() if _MAY_BE_HEADER.search(line.lower()))
         splits = ((mark, line.split(mark)) for line in lines for mark in csv.DELIMITERS)
         layout = next(((mark, len(cells)) for mark, cells in splits if _is_header(cells)), None)

@@ -34,6 +34,11 @@ _UNBROKEN = lazy(r"\S++(?:(?<=;) 2-\S\.?)?")  # An old Wiley DOI ends in ";2-X",
 _PLAIN_DOI = lazy(r"(?a)10\.[0-9]++/[\w./-]++(?<!\.)")
 # Each branch starts with a letter of its own, so that a search skips the others quickly.
 _SCHEMES = "|".join(rf"{scheme}\s?:\s?/\s?/\s?" for scheme in ("https?", "ftp", "HTTPS?", "Https?"))
+# One that may have a resolver or a year in brackets, and has nothing like the start of another field.
+_USUAL_DOI = lazy(
+    r"(?a)(?!.*?[.0-9](?:[A-Z][a-z]{2}|PM|ISBN|URL|accessed|eColl))(?:https?://(?:dx\.)?doi\.org/)?+"
+    r"(10\.[0-9]++/\w[\w./-]*+(?:\([0-9]++\)[\w./-]++)*+)(?<!\.)"
+)
 _URL = lazy(rf"(?:{_SCHEMES}|www(?<!\wwww)\.\s?)(?=\w)")
 _WORDS_FOLLOW = lazy(r"\S*[^\s./_-]\s[^\W\d_]+(?:\s|$)")
 _BARE_ADDRESS = lazy(r"(?<![\w.@-])[\w-]++(?:\.[\w-]++)*\.[a-z]{2,6}(?=/|\W*$)")
@@ -162,6 +167,8 @@ def parse_doi(text: str) -> str:
     """Return the DOI of a field that holds nothing else but a prefix, such as a resolver's address; otherwise ""."""
     if _PLAIN_DOI.fullmatch(text):  # This is nearly every DOI of a large library, at a tenth of the cost.
         return text
+    if match := _USUAL_DOI.fullmatch(text):
+        return match[1]
     if not (match := _STORED_DOI.match(text)):
         return ""
     end = _find_address_end(text, match.end(), [Span("identifier", 0, len(text))], is_doi=True)

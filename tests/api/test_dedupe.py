@@ -5,6 +5,8 @@ import io
 import json
 import random
 import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -208,3 +210,9 @@ def test_named_streams_give_what_their_files_give():
 def test_streams_of_one_name_are_counted_apart():
     result = ecrf.dedupe([(io.BytesIO(Path(path).read_bytes()), "export.txt") for path in FILES[:2]])
     assert [(each.source, each.records) for each in result.sources] == [("export.txt", 3), ("export (2).txt", 4)]
+
+
+def test_a_search_needs_neither_numpy_nor_sqlite(tmp_path):
+    (tmp_path / "search.csv").write_text("title,year\nSalt mills,2001\nSalt mill,2001\nTides,1999\n")
+    code = "import ecrf, sys; ecrf.dedupe(sys.argv[1]); print({'numpy', 'sqlite3'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code, tmp_path / "search.csv"], text=True) == "set()\n"

@@ -4,21 +4,19 @@ It is fixed, and not counted from the database, so that a comparison does not de
 training/matching/lexicon.py makes it.
 """
 
-import sys
-from array import array
-from bisect import bisect_left
-from enum import IntEnum
 from functools import cache, lru_cache
 from pathlib import Path
-from zlib import crc32
+
+from ecrf.database.matching._lexicon import Lexicon
+from ecrf.database.matching._lexicon import hash_entry as hash_entry
 
 PATH = Path(__file__).with_name("lexicon.bin")  # n sorted 32-bit hashes, little-endian, and then their n codes
 RECURRING = "="  # the prefix of an entry for a whole title, without its spaces
 COMMON, COLUMN = 1, 2  # the codes of such entries: many works have the title, or one author's often do
 
 
-class Code(IntEnum):
-    """The bits of an entry's one-byte code."""
+class Code:
+    """The bits of an entry's one-byte code. They are plain numbers, which are quicker to reach than an enum's."""
 
     FREQUENCY = 15  # 1 for the rarest, and 1 more for each doubling
     ENGLISH = 16  # it is in the English dictionary
@@ -27,26 +25,13 @@ class Code(IntEnum):
 
 
 @cache
-def _read_lexicon() -> tuple["array[int]", bytes]:
-    data = PATH.read_bytes()
-    hashes = array("I", data[: len(data) // 5 * 4])
-    if sys.byteorder == "big":
-        hashes.byteswap()
-    return hashes, data[4 * len(hashes) :]
+def _read_lexicon() -> Lexicon:
+    return Lexicon(PATH.read_bytes())
 
 
-def hash_entry(entry: str) -> int:
-    """Return the hash under which a folded word is listed."""
-    return crc32(entry.encode("utf-8", "surrogatepass"))
-
-
-@lru_cache(maxsize=1 << 16)
 def look_up(entry: str) -> int:
     """Return a folded word's code, or 0 if it is not listed."""
-    hashes, codes = _read_lexicon()
-    key = hash_entry(entry)
-    place = bisect_left(hashes, key)
-    return codes[place] if place < len(codes) and hashes[place] == key else 0
+    return _read_lexicon().look_up(entry)
 
 
 @lru_cache(maxsize=1 << 16)

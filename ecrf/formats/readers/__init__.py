@@ -42,7 +42,16 @@ from ecrf.formats.readers.source import (
 )
 from ecrf.text.patterns import lazy
 
-__all__ = ["FORMATS", "Damage", "Entry", "LibraryFile", "detect_library", "name_library", "read_library"]
+__all__ = [
+    "FORMATS",
+    "Damage",
+    "Entry",
+    "LibraryFile",
+    "detect_library",
+    "find_signed_format",
+    "name_library",
+    "read_library",
+]
 
 
 class _Format(NamedTuple):
@@ -152,9 +161,8 @@ def _detect_format(source: Source) -> str:
         return "xlsx"
     head = _read_head(source)
     refuse_tei(head, source.name, "write or export the papers as JSON Lines, CSL-JSON, BibTeX or RIS instead")
-    for name, format in _FORMATS.items():
-        if format.signature and format.signature.match(head):
-            return name
+    if signed := find_signed_format(head):
+        return signed
     named = _find_named_format(_find_extension(source.name))
     if named and not _FORMATS[named].allows_preface:
         return named
@@ -162,6 +170,11 @@ def _detect_format(source: Source) -> str:
     if found and named not in found:
         return found[0]
     return named or ("dblp" if _XML.match(head) else _DEFAULT_FORMAT)  # DBLP's reader refuses other XML
+
+
+def find_signed_format(head: str) -> str:
+    """Name the format whose signature a text starts with, or return "". A table has none."""
+    return next((name for name, each in _FORMATS.items() if each.signature and each.signature.match(head)), "")
 
 
 def _find_extension(name: str) -> str:

@@ -8,10 +8,10 @@ comes, for each ancestor, a field ("@TYPE", KEY) and then the fields that it inh
 """
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from ecrf.errors import EcrfError, EcrfWarning, InputError, LimitError
 from ecrf.formats.readers.bibtex_fields import (
@@ -43,6 +43,7 @@ OWN_PREAMBLE = r"\providecommand{\ecrfchar}"
 
 _BUILT_IN_MACROS = {month: [Piece(month, True)] for month in MONTH_ABBREVIATIONS}  # each style spells them its own way
 _DECLARATION_TYPES = ("preamble", "xdata", "set", "control", "ieeetranbstctl")
+_HELD_CHARACTERS = 4 << 20  # of a file whose entries are kept in memory
 _NON_WORK_TYPES = ("string", *_DECLARATION_TYPES)
 
 _Macros = dict[str, list[Piece]]
@@ -72,11 +73,12 @@ def _cut_originals(
     source: Source, undefined: dict[str, int], absent: dict[str, int]
 ) -> Iterator[tuple[int, int, Original] | Damage]:
     """Yield each entry's number, line and original, and note the macros and parents that are missing."""
-    definitions = _collect_definitions(source)
+    held = _hold_entries(source)
+    definitions = _collect_definitions(source, held)
     macros = dict(definitions.macros)  # a copy, in which each redefinition takes effect from its place in the file
     declarations = _format_declarations(source, definitions)
     number, is_bibtex = 0, False
-    for raw in parse_entries(source):
+    for raw in held or parse_entries(source):
         is_bibtex = True
         number += isinstance(raw, SyntaxFault) or raw.type not in _NON_WORK_TYPES
         if isinstance(raw, SyntaxFault):
@@ -136,10 +138,18 @@ def _warn_of_missing(source: Source, first_lines: Mapping[str, int], problem: st
         warnings.warn(message, EcrfWarning, stacklevel=1)
 
 
-def _collect_definitions(source: Source) -> _Definitions:
+def _hold_entries(source: Source) -> list[RawEntry | SyntaxFault]:
+    """Parse a small file once for all the passes over it. Nothing is held of a large or a damaged one."""
+    with suppress(EcrfError):
+        if all(size <= _HELD_CHARACTERS for size in accumulate(map(len, source.chunks()))):
+            return list(parse_entries(source))
+    return []
+
+
+def _collect_definitions(source: Source, held: list[RawEntry | SyntaxFault]) -> _Definitions:
     """Collect the macros and parents from the whole file. Its companions are opened only if some are missing."""
     definitions = _Definitions()
-    file_strings = _add_definitions([source], definitions)
+    file_strings = _add_definitions([source], definitions, held)
     if definitions.used_macros <= definitions.macros.keys() and definitions.used_parents <= definitions.parents.keys():
         return definitions
     own_declarations, definitions.declarations = definitions.declarations, []
@@ -155,13 +165,15 @@ def _collect_definitions(source: Source) -> _Definitions:
     return definitions
 
 
-def _add_definitions(sources: Iterable[Source], definitions: _Definitions) -> list[RawEntry]:
+def _add_definitions(
+    sources: Iterable[Source], definitions: _Definitions, held: Sequence[RawEntry | SyntaxFault] = ()
+) -> list[RawEntry]:
     """Add what `sources` define and use to `definitions`, and return their @string entries.
 
-    A second pass fetches the parents, so that no other entries are kept in memory.
+    A second pass fetches the parents, so that no other entries are kept in memory, unless they are `held` already.
     """
     strings = []
-    for raw in _valid_entries(sources):
+    for raw in _valid_entries(sources, held):
         definitions.used_macros.update(
             piece.text.lower() for _, value in raw.fields for piece in value if piece.is_macro
         )
@@ -176,17 +188,17 @@ def _add_definitions(sources: Iterable[Source], definitions: _Definitions) -> li
                     keys = split_keys(to_value(_expand_macros(value, definitions.macros, {}, 0)))
                     definitions.used_parents.update(map(str.lower, keys))
     if definitions.used_parents - definitions.parents.keys():
-        for raw in _valid_entries(sources):
+        for raw in _valid_entries(sources, held):
             if raw.key.lower() in definitions.used_parents:
                 definitions.parents.setdefault(raw.key.lower(), raw)
     return strings
 
 
-def _valid_entries(sources: Iterable[Source]) -> Iterator[RawEntry]:
+def _valid_entries(sources: Iterable[Source], held: Sequence[RawEntry | SyntaxFault]) -> Iterator[RawEntry]:
     """Yield the entries that have no syntax faults."""
     for source in sources:
         with suppress(EcrfError):  # the last pass reports it, after the entries that come before
-            yield from (raw for raw in parse_entries(source) if isinstance(raw, RawEntry))
+            yield from (raw for raw in held or parse_entries(source) if isinstance(raw, RawEntry))
 
 
 def _define_macros(raw: RawEntry, macros: _Macros) -> bool:

@@ -181,7 +181,7 @@ def _make_original(draft: Draft, syntax: Syntax) -> Original:
             del draft.loose[draft.loose.index("") :]
         draft.loose = [text for text in draft.loose if not _ENTRY_NUMBER.fullmatch(text)]
     _attach_loose_lines(draft, syntax)
-    values = [(tag, text) for tag, lines in draft.values if (text := clean_text(" ".join(lines).strip(" ")))]
+    values = [(tag, text) for tag, lines in draft.values if (text := clean_text(" ".join(lines)))]
     first = dict(reversed(values))
     fields = tuple([pair for pair in values if pair[0] != syntax.type_tag])
     return Original(syntax.format, first.get(syntax.type_tag, ""), first.get(syntax.id_tag, ""), fields)

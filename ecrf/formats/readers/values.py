@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from ecrf.document.text import strip_terminal_codes
-from ecrf.formats.readers._values import is_surely_clean
+from ecrf.formats.readers._values import tidy_spaces
 from ecrf.text.patterns import lazy
 
 _NOT_TEXT = lazy(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff]")
@@ -18,11 +18,9 @@ _DASH = lazy(r" ?[-‐‑‒–—−]+ ?")
 
 def clean_text(text: str) -> str:
     """Return `text` on one line and in NFC, without terminal codes, control characters or lone surrogates."""
-    if type(text) is str and is_surely_clean(text):  # Any subclass, such as a JSON number, becomes a plain string.
-        return text
-    if not (line := " ".join(text.split())).isprintable():
-        line = " ".join(_NOT_TEXT.sub("", strip_terminal_codes(text)).split())
-    return unicodedata.normalize("NFC", line)
+    if (tidy := tidy_spaces(text)) is not None:
+        return tidy
+    return unicodedata.normalize("NFC", " ".join(_NOT_TEXT.sub("", strip_terminal_codes(text)).split()))
 
 
 def unescape_html(text: str) -> str:

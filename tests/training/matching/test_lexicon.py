@@ -16,7 +16,7 @@ def look_up(tmp_path, monkeypatch):
     (tmp_path / "lexicon.bin").write_bytes(build_lexicon(dblp, [{"fields": {"title": "Peat"}}], {"barley"}))
     monkeypatch.setattr(lexicon, "PATH", tmp_path / "lexicon.bin")
     monkeypatch.setattr(lexicon, "_read_lexicon", lexicon._read_lexicon.__wrapped__)
-    return lexicon.look_up.__wrapped__
+    return lexicon.look_up
 
 
 def test_what_is_built_is_read_back(look_up):
