@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from ecrf._core import new_rows
+
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
@@ -46,11 +48,13 @@ def split_matrix(matrix: NDArray[np.float64], step: int) -> SparseParts | None:
         diagonals.setdefault((row - lane, column - lane), [0.0] * step)[lane] = excess[row, column]
     if 2 * (len(strips) * len(columns) + _DIAGONAL_COST * len(diagonals) + width) > size * width // step:
         return None
+    block = new_rows(len(strips), len(columns) * step)  # aligned, so that no vector straddles two cache lines
+    block[:] = strips[:, columns].reshape(block.shape)
     return SparseParts(
         float(least),
         np.flatnonzero(in_block).astype(np.int32),
         (columns * step).astype(np.int32),
-        strips.take(columns, axis=1).reshape(len(strips), len(columns) * step),
+        block,
         np.array(list(diagonals), np.int32).reshape(-1, 2),
         np.array(list(diagonals.values()), np.float32).reshape(-1, step),
     )

@@ -16,3 +16,8 @@ def test_fields_that_are_left_out_have_their_defaults():
 def test_a_field_without_a_default_is_needed():
     with pytest.raises(KeyError, match="text"):
         make_many(Block, 1, number=[1])
+
+
+def test_too_few_values_are_refused():
+    with pytest.raises(ValueError, match="text"):
+        make_many(Block, 2, text=["a"])

@@ -23,14 +23,15 @@ from ecrf.extraction._arrays cimport address
 
 cdef enum:
     TILE = 256  # elements that are scored together: few enough for their keys and rows to stay in the CPU's cache
+    FULL_FLUSH_PERIOD = 16  # how often a full cache loses its older rows too, in case the input has changed
     LINE_VALUES = 8  # 64-bit values in one cache line
 
 # The value of a part whose offset reaches beyond either end of its sequence. It is not 0, so the window still fires.
 cdef uint64_t OUTSIDE = 0x9E3779B97F4A7C15ULL
 cdef object empty = np.empty, contiguous = np.ascontiguousarray, INT64 = np.dtype(np.int64)
 
-# A slot of the Scorer's cache, from the hash of a bundle's values to its row. Row 0 is never used, so a slot of zeros
-# is empty. There is no probing: a new hash evicts whatever held its slot.
+# A slot of the Scorer's cache, from the hash of a bundle's values to its row. Row 0 is never used, and marks an empty
+# slot. A hash may lie in either of two adjacent slots. If both are taken, it evicts whatever holds the second.
 cdef struct Slot:
     uint64_t key
     int32_t row
@@ -39,6 +40,20 @@ cdef struct Slot:
 cdef inline uint64_t mix(uint64_t key, uint64_t value) noexcept nogil:
     key = (key ^ value) * <uint64_t>0xD6E8FEB86659FD93ULL
     return key ^ (key >> 32)
+
+
+cdef inline void write_keys(Py_ssize_t size, uint64_t seed, const uint64_t **values, const int64_t *parts,
+                            const Py_ssize_t *elements, Py_ssize_t count, uint64_t *keys,
+                            Py_ssize_t step) noexcept nogil:
+    """Write the key of a window of `size` parts at elements[k] to keys[k * step]."""
+    cdef Py_ssize_t k, p
+    cdef uint64_t key, value, fires
+    for k in range(count):
+        key, fires = seed, 1
+        for p in range(size):
+            value = values[parts[p]][elements[k]]
+            key, fires = mix(key, value), fires & (value != 0)
+        keys[k * step] = key * fires
 
 
 cdef class Parts:
@@ -123,18 +138,18 @@ cdef class Windows:
                     Py_ssize_t end, uint64_t *keys) noexcept nogil:
         """Fill keys [count, end - first] with the keys of the windows first:end at these elements."""
         cdef const int64_t *items
-        cdef Py_ssize_t f, p, k, size, element
-        cdef uint64_t seed, key, value
-        cdef bint fires
+        cdef Py_ssize_t f, size
         for f in range(first, end if count else first):
             items, size = &self.parts.items[self.parts.bounds[f]], self.parts.bounds[f + 1] - self.parts.bounds[f]
-            seed = self.seeds[f]
-            for k in range(count):
-                key, fires, element = seed, True, elements[k]
-                for p in range(size):
-                    value = values[items[p]][element]
-                    key, fires = mix(key, value), fires & (value != 0)
-                keys[k * (end - first) + f - first] = key * <uint64_t>fires
+            # Each usual size gets a loop of its own, in which the parts are unrolled.
+            if size == 1:
+                write_keys(1, self.seeds[f], values, items, elements, count, keys + f - first, end - first)
+            elif size == 2:
+                write_keys(2, self.seeds[f], values, items, elements, count, keys + f - first, end - first)
+            elif size == 4:
+                write_keys(4, self.seeds[f], values, items, elements, count, keys + f - first, end - first)
+            else:
+                write_keys(size, self.seeds[f], values, items, elements, count, keys + f - first, end - first)
 
     def keys(self, Parts given not None):
         """Return the keys [N, F] of every window at every element."""
@@ -188,7 +203,8 @@ cdef class Scorer:
 
     A bundle is a group of windows whose parts' values tend to recur together. The sum of a bundle's weights is cached
     as one row, under a hash of those values. An element's score is then one row for each bundle, plus one fresh row for
-    the loose windows, which are in no bundle. When more than `kept` rows are in use, the whole cache is emptied.
+    the loose windows, which are in no bundle. When more than `kept` rows are in use, the newer half is dropped: common
+    values tend to be met first.
 
     A row is always summed in the same order, so scores do not depend on the state of the cache. Only one thread at a
     time may use a Scorer.
@@ -202,7 +218,7 @@ cdef class Scorer:
     cdef float[:, ::1] rows  # row 0, the cached rows up to `used`, and then room for all that one tile can need
     cdef Slot *slots
     cdef int bits
-    cdef Py_ssize_t labels, kept
+    cdef Py_ssize_t labels, kept, flushes
     cdef readonly Py_ssize_t used
     # Room for one tile: the keys of its missing rows, and the numbers of each element's rows, both with their offsets.
     cdef object all_keys, offsets
@@ -217,14 +233,14 @@ cdef class Scorer:
             raise ValueError("the bundles do not fit the windows")
         self.windows, self.cuts, self.table, self.labels = Windows(seeds, parts), cuts, table, labels
         self.bundles = Lists([sorted(set().union(*parts[cuts[b]:cuts[b + 1]])) for b in range(len(sizes))])
-        self.kept = kept if sizes else 0
+        self.kept, self.used = kept if sizes else 0, 1
         self.rows = new_rows(1 + self.kept + TILE * (len(sizes) + 1), labels)
         if self.rows.shape[1] != table.rows.shape[1]:
             raise ValueError("the weights are for another number of labels")
         self.bits = int(3 * self.rows.shape[0] // 2).bit_length()
         self.memory = new_rows(1, (sizeof(Slot) << self.bits) // sizeof(float))
         self.slots = <Slot *>address(self.memory)
-        self.forget()
+        memset(self.slots, 0, sizeof(Slot) << self.bits)  # Pages that are read first would not be huge.
         each = len(sizes) + 1
         self.all_keys, self.offsets = np.empty(TILE * len(parts) + 1, np.uint64), np.zeros(TILE * each + 1, np.int64)
         self.ids, self.id_bounds = np.empty(TILE * each, np.int32), np.arange(0, (TILE + 1) * each, each, np.int64)
@@ -246,7 +262,8 @@ cdef class Scorer:
             while first < given.count:
                 count = min(TILE, given.count - first)
                 if self.used > self.kept + 1:
-                    self.forget()
+                    self.flushes += 1
+                    self.forget(1 + self.kept // 2 if self.flushes % FULL_FLUSH_PERIOD else 1)
                 with nogil:
                     made = self.list_rows(given.values, first, count, &self.ids[0], indptr, keys)
                 weigher = KeyScorer.create(self.table, indptr, made, keys, NULL)
@@ -257,14 +274,16 @@ cdef class Scorer:
                 self.used += made - count  # the loose rows come last, and are not kept
                 first += count
         except BaseException:  # some slots may name rows that were never made
-            self.forget()
+            self.forget(1)
             raise
         return result[:, :self.labels]
 
-    cdef void forget(self) noexcept:
-        """Empty the cache."""
-        memset(self.slots, 0, sizeof(Slot) << self.bits)
-        self.used = 1
+    cdef void forget(self, Py_ssize_t first) noexcept:
+        """Drop the cached rows from `first` on."""
+        cdef Py_ssize_t k
+        for k in range(<Py_ssize_t>1 << self.bits):
+            self.slots[k].row *= self.slots[k].row < first
+        self.used = first
 
     cdef Py_ssize_t list_rows(self, const uint64_t **values, Py_ssize_t first, Py_ssize_t count, int32_t *ids,
                               int64_t *indptr, uint64_t *keys) noexcept nogil:
@@ -278,6 +297,7 @@ cdef class Scorer:
         cdef const uint64_t *column
         cdef uint64_t factor
         cdef Py_ssize_t b, p, t, misses, made = 0, each = self.bundles.size + 1
+        cdef int32_t row
         cdef Slot *slot
         cdef Slot *slots = self.slots
         cdef int bits = self.bits
@@ -298,11 +318,13 @@ cdef class Scorer:
             for t in range(count):
                 prefetch(slots + home_slot(hashes[t], bits))
             for t in range(count):
-                slot = slots + home_slot(hashes[t], bits)
-                if (slot.key != hashes[t]) | (slot.row == 0):
-                    slot[0], missing[misses] = Slot(hashes[t], <int32_t>(self.used + made + misses)), first + t
+                slot = slots + (home_slot(hashes[t], bits) & ~<size_t>1)
+                row = slot[0].row * (slot[0].key == hashes[t]) | slot[1].row * (slot[1].key == hashes[t])
+                if row == 0:
+                    row, missing[misses] = <int32_t>(self.used + made + misses), first + t
+                    slot[slot[0].row != 0] = Slot(hashes[t], row)
                     misses += 1
-                ids[t * each + b] = slot.row
+                ids[t * each + b] = row
             self.list_keys(values, missing, misses, self.cuts[b], self.cuts[b + 1], indptr + made, keys)
             made += misses
         for t in range(count):

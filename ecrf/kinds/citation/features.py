@@ -315,10 +315,10 @@ EXTRA_WINDOWS = (
 
 # Bundles let most windows be scored by one cached row for each bundle (see `Features.bundles`). They were chosen by
 # moving windows between them for as long as the estimated time fell. A cached row costs about half as much as looking
-# up a window, and a new combination of values some 25 times as much, so the windows on words are in none.
+# up a window, and a new combination of values some 9 times as much, so the windows on whole words are in none.
 BUNDLES = (
-    "name_cues name_edge phrase_cues script translator_back venues",
-    "key[-1] phrase_number place texts versus",
+    "listed[-1] name_cues name_edge phrase_cues range[-1] script",
+    "key[-1] phrase_number place texts translator_back versus",
     "editor_ahead genres number_ahead remaining",
     "sentence_edge sentence_length sentence_number tenth",
     "sentence_edge sentence_next_make_up sentence_previous_make_up",
@@ -326,30 +326,32 @@ BUNDLES = (
     "phrase_edge phrase_emission phrase_opening",
     "phrase_edge phrase_next_cues phrase_next_make_up phrase_previous_cues",
     "phrase_edge phrase_length phrase_previous_make_up",
-    "phrase_closed_by phrase_next_opening phrase_opened_by",
+    "phrase_closed_by phrase_make_up phrase_next_make_up phrase_opened_by",
     "form numbers ranges years",
     "bracketed form key name_odds range shape volumes",
     "form form[-1] form[1] shape[1]",
     "marks_before quote_edge quotes sentence_edge sentence_remaining",
     "marks_after quotes sentence_number sentence_remaining",
-    "form gap_after gap_before kind kind[-1] marks_after marks_before shape signal[-1]",
-    "form[1] gap_after kind kind[1] marks_after signal",
+    "form gap_after gap_before kind kind[-1] marks_after marks_before shape",
+    "form form[1] form[2] gap_after kind kind[1] marks_after marks_after[1] signal",
     "listed name_closed_by name_edge name_from_in name_to_year",
-    "name_from_place name_from_year name_own_listed name_to_place name_to_year",
-    "listed[-1] listed[1] name_edge name_from_place name_next_listed name_own_listed name_previous_listed "
-    "name_to_place",
+    "listed[1] name_edge name_from_place name_next_listed name_own_listed name_previous_listed name_to_place "
+    "name_to_year",
     "ins phrase_number phrase_remaining presses quotes ranges",
     "kind[-1] kind[-2] shape[-1]",
     "kind[1] kind[2]",
-    "name_closed_by name_edge name_next_listed name_next_opening",
-    "name_length name_make_up name_to_year phrase_length phrase_make_up",
+    "name_closed_by name_edge name_next_listed name_next_opening phrase_closed_by phrase_next_opening",
+    "name_from_year name_length name_make_up name_own_listed name_to_year phrase_length phrase_make_up",
     "as_name editor_back ins sentence_number",
-    "as_listed as_text form signal venue_odds",
-    "as_pair marks_before name_odds[-1] range[-1]",
+    "as_listed as_text form kind signal venue_odds",
+    "as_pair gap_before marks_before name_odds[-1]",
     "as_pair[1] marks_after name_odds[1] range[1] venue_odds[1]",
     "sentence_emission sentence_length sentence_make_up",
-    "name_emission name_next_opening",
+    "name_emission name_next_opening venues",
     "name_edge name_length name_opened_by name_previous_listed",
+    "suffix",
+    "form form[-1] form[-2] marks_before marks_before[-1] signal[-1]",
+    "marks_after marks_before years",
 )
 
 FEATURES = Features(
