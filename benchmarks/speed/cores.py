@@ -112,19 +112,22 @@ def measure_rates(setting: Setting) -> Iterator[Table]:
         seconds = call_timer(lambda: database.add_many(results))()
     size = (folder / "library.db").stat().st_size // len(results)
     rows["adding to a new database"] = _rate(len(results), seconds) | {"bytes a reference": size}
-    yield _rates_table(rows | _measure_importing(folder, files, count), data)
+    yield _rates_table(rows | _measure_importing(folder, results), data)
     shipped.save(folder / "copy.ecrf")
     models = {"the shipped model": shipped, "a model from a file": ecrf.load(folder / "copy.ecrf")}
     yield Table("The cost of a pickle", {name: _time_pickling(model) for name, model in models.items()})
 
 
-def _measure_importing(folder: Path, files: list[Path], count: int) -> dict[str, Cells]:
+def _measure_importing(folder: Path, results: list[ecrf.Result]) -> dict[str, Cells]:
     """Measure the way to integrate at scale: workers label the references, and others prepare them for one writer."""
     runs: dict[int, list[Times]] = {1: [], SCORING_JOBS: []}
-    for file in files:
-        _time_extraction(file, "--one-per-line", "-o", str(parsed := file.with_suffix(".jsonl")))
+    whole = [result for result in results if "title" in result.record]  # An empty record would fail the command.
+    few = whole[: len(whole) * 2 // 5]
+    count = len(whole) - len(few)
+    for name, some in ("few", few), ("all", whole):
+        ecrf.write(some, parsed := folder / f"{name}.jsonl")
         for jobs, times in runs.items():
-            times.append(time_command("db", "import", folder / f"{file.stem}{jobs}.db", parsed, "-j", str(jobs)))
+            times.append(time_command("db", "import", folder / f"{name}{jobs}.db", parsed, "-j", str(jobs)))
     (less_alone, more_alone), (less, more) = runs.values()
     return {
         "db import, alone": _rate(count, more_alone.caller - less_alone.caller),
