@@ -193,6 +193,8 @@ def _parse_printed(text: str, years: list[tuple[str, str, str]]) -> Date:
         return {"date-parts": [[int(years[0][0])]]} if years else {}
     if _is_unambiguous_iso(text):
         return _parse_iso(text)
+    if len(years) == 1:
+        return _parse_in_years(text, int(years[0][0]), int(years[0][0]), day_first=".-")
     return _parse_words(text, _YEAR, day_first=".-")
 
 

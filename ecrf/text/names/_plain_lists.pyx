@@ -1,11 +1,11 @@
 # cython: binding=False, always_allow_keywords=False
-"""The compiled readers of lists in which every name is a family name and initials, or a given and a family name.
+"""Splits the commonest lists by their form, so that they pay little or nothing for the model.
 
 Each `skip_` function returns where the thing that starts at `at` ends, or -1 if none starts there. The codes end in a
 0, which stops every scan. The tests hold the equivalent regular expressions.
 """
 
-from cpython.mem cimport PyMem_Free
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport uint32_t
 from libc.string cimport strchr
 
@@ -21,10 +21,15 @@ from ecrf.text._characters cimport (
 )
 from ecrf.text.names._words cimport get_class, get_word
 
+from ecrf.text.names.doubts import is_lone_person, is_long_family
+
 # In these lists, a bar ends each choice.
 cdef const char *PARTICLES = b"van |Van |von |Von |de |De |den |Den |der |Der |del |Del |da |Da |di |Di |du |Du |" \
     b"dos |Dos |la |La |le |Le |ten |ter |Al |El |"
 cdef const char *CONJUNCTIONS = b"and |AND |& |und |et |"
+
+cdef enum:
+    MIN_NAME_LENGTH = 4  # as in "Li A" and "A.Li"
 
 cdef enum Order:
     INITIALS_FIRST  # "C. Oake and B. J. van Ferro"
@@ -37,50 +42,59 @@ cdef struct Person:
     Py_ssize_t family, family_end, given, given_end
 
 
-def split_initialled_list(text, is_long_family):
-    """Split a list that keeps to one of the orders with initials. Empty for any other.
-
-    Where initials follow several words, `is_long_family(words, is_first_name)` must confirm them as one family name.
-    """
+def split_plain_list(text):
+    """Split a list that keeps to one of the orders above, if its reading is beyond doubt. Empty for any other."""
+    if " ." in text:
+        text = text.replace(" .", ".")
+    cdef Py_ssize_t size, whole = PyUnicode_GetLength(text)
     cdef uint32_t *codes = copy_codes(text)
+    cdef Person *people = <Person *>PyMem_Malloc((whole // MIN_NAME_LENGTH + 1) * sizeof(Person))
+    cdef list names
     try:
-        if codes[0] and codes[1] == c'.':
-            return split(text, codes, INITIALS_FIRST, None)
-        return split(text, codes, INITIALS_LAST, is_long_family) or split(text, codes, FIRST_INVERTED, None)
+        if people == NULL:
+            raise MemoryError
+        while whole and codes[whole - 1] in (c' ', c',', c';', c':'):
+            whole -= 1
+        size = drop_ending(codes, drop_ending(codes, whole, b" et al|", 6), b" et al.|", 7)
+        codes[size] = 0
+        if size and codes[1] == c'.':
+            names = split(text, codes, size, INITIALS_FIRST, people)
+        else:
+            names = split(text, codes, size, INITIALS_LAST, people) or split(text, codes, size, FIRST_INVERTED, people)
+        if not names:
+            return split(text, codes, size, ONE_INVERTED if is_inverted(codes) else GIVEN_FIRST, people)
+        if len(names) > 1 or people.given_end - people.given == 1 or size < whole or has_code(codes, 0, size, c','):
+            return names
+        return names if is_lone_person(PyUnicode_Substring(text, 0, size), names[0]) else []
     finally:
         PyMem_Free(codes)
+        PyMem_Free(people)
 
 
-def split_spelt_out_list(text):
-    """Split "Oake, Cara" or "Cara Oake and Ben T. Ferro", if each word can be nothing else. Empty otherwise."""
-    cdef uint32_t *codes = copy_codes(text)
-    try:
-        return split(text, codes, ONE_INVERTED if is_inverted(codes) else GIVEN_FIRST, None)
-    finally:
-        PyMem_Free(codes)
+cdef Py_ssize_t drop_ending(const uint32_t *codes, Py_ssize_t size, const char *ending, Py_ssize_t length) noexcept:
+    """Return the size of a text without an ending, which is one choice of that length."""
+    return size - length if size >= length and skip_any(codes, size - length, ending) >= 0 else size
 
 
-cdef list split(text, const uint32_t *codes, Order order, is_long_family):
-    """Return the names of a list in one order, or none. Strings are made only once the whole list is known to fit."""
-    cdef Py_ssize_t at = 0, size = PyUnicode_GetLength(text)
-    cdef Person person = Person(0, 0, 0, 0)
-    cdef bint lacks_stops = False
-    while 0 <= at < size:
-        at = read_person(codes, at, size, order, &person)
-    if at < 0:
-        return []
+cdef list split(text, const uint32_t *codes, Py_ssize_t size, Order order, Person *people):
+    """Return the names of a list in one order, or none. `people` is room for their places."""
+    cdef Py_ssize_t index, at = 0, count = 0
+    cdef Person *person
     cdef list names = []
-    at = 0
-    while at < size:
-        at = read_person(codes, at, size, order, &person)
+    while 0 <= at < size:
+        at = read_person(codes, at, size, order, people + count)
+        count += 1
+    if at < 0 or count == 0:
+        return names
+    if order == INITIALS_LAST and not has_code(codes, people.given, people.given_end, c'.'):
+        person = people + count - 1  # The stop of "Smith AB, Jones C." ends the sentence.
+        person.given_end -= codes[person.given_end - 1] == c'.'
+    for index in range(count):
+        person = people + index
         family = PyUnicode_Substring(text, person.family, person.family_end)
         if order == INITIALS_LAST:
-            if has_code(codes, person.family, person.family_end, c' ') and not is_long_family(family, not names):
+            if has_code(codes, person.family, person.family_end, c' ') and not is_long_family(family, index == 0):
                 return []
-            if person.family == 0:
-                lacks_stops = not has_code(codes, person.given, person.given_end, c'.')
-            elif at == size and lacks_stops:  # the stop of "Smith AB, Jones C." ends the sentence
-                person.given_end -= codes[person.given_end - 1] == c'.'
         elif order in (GIVEN_FIRST, ONE_INVERTED):
             if not is_sure_person(PyUnicode_Substring(text, person.given, skip_spelt_out(codes, person.given)), family):
                 return []

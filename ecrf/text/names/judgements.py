@@ -1,7 +1,6 @@
 """Two logistic regressions over the classes of a person's words: where the family name starts, and how sure that is."""
 
 import math
-from operator import itemgetter
 
 from ecrf.text.names._words import classify, classify_all
 from ecrf.text.names.model import get_model, remember
@@ -9,12 +8,10 @@ from ecrf.text.names.words import coarsen
 
 _SURE = 0.98  # A name that is at least this likely counts as certain, so that a long plain list loses nothing.
 _MAX_WORDS = 6  # of a given or family name, that are weighed
-_SHAPE = itemgetter(0)  # of a class
 
 # The classes of a word and its neighbours, whether the next is the last word, and whether one letter is all before it.
 Middle = tuple[str, str, str, bool, bool]
 Reading = tuple[str, tuple[str, ...], tuple[str, ...]]  # a name's form, and the classes of its given and family names
-Half = tuple[str, str, tuple[str, ...]]  # a name's form, "g" or "f", and the classes of its given or family name
 
 
 def is_middle_name(words: list[str], i: int) -> bool:
@@ -58,34 +55,19 @@ def find_reading(name: dict[str, str], form: str) -> Reading:
 def describe_reading(reading: Reading) -> list[str]:
     """Return the features of a name as it was split."""
     form, given, family = reading
-    return _describe_outline(reading) + _describe_words((form, "g", given)) + _describe_words((form, "f", family))
-
-
-def _describe_outline(reading: Reading) -> list[str]:
-    form, given, family = reading
+    order = form[0]
     outline = "".join(map(coarsen, given)) + "," + "".join(map(coarsen, family))
-    shapes = "".join(map(_SHAPE, given)) + "," + "".join(map(_SHAPE, family))
-    return [f"{form} {len(given)} {len(family)}", f"{form[0]}={outline}", f"{form}s{shapes}"]
-
-
-def _describe_words(half: Half) -> list[str]:
-    form, role, classes = half
-    features: list[str] = []
-    for i, each in enumerate(classes):
-        place = role + ("o" if len(classes) == 1 else "a" if i == 0 else "z" if i == len(classes) - 1 else "m")
-        features += (f"{form[0]}{place}:{each}", f"{place}/{each[1:3]}", f"{form}{place}{coarsen(each)}")
+    shapes = "".join([each[0] for each in given]) + "," + "".join([each[0] for each in family])
+    features = [f"{form} {len(given)} {len(family)}", f"{order}={outline}", f"{form}s{shapes}"]
+    for role, classes in (("g", given), ("f", family)):
+        for i, each in enumerate(classes):
+            place = role + ("o" if len(classes) == 1 else "a" if i == 0 else "z" if i == len(classes) - 1 else "m")
+            features += (f"{order}{place}:{each}", f"{place}/{each[1:3]}", f"{form}{place}{coarsen(each)}")
     return features
-
-
-@remember
-def _weigh_words(half: Half) -> float:
-    return get_model().weigh("reading", _describe_words(half))
 
 
 @remember
 def rate_reading(reading: Reading) -> float:
     """Return the probability that a name is one person's, with the right given and family names and nothing else."""
-    form, given, family = reading
-    score = get_model().weigh("reading", _describe_outline(reading))
-    probability = 1 / (1 + math.exp(-score - _weigh_words((form, "g", given)) - _weigh_words((form, "f", family))))
+    probability = 1 / (1 + math.exp(-get_model().weigh("reading", describe_reading(reading))))
     return 1.0 if probability >= _SURE else probability

@@ -3,12 +3,12 @@
 import unicodedata
 
 from ecrf.text.names._people import split_person
+from ecrf.text.names._plain_lists import split_plain_list
 from ecrf.text.names._words import classify
 from ecrf.text.names.judgements import find_reading, rate_reading
 from ecrf.text.names.model import remember
 from ecrf.text.names.organisations import find_organisations, is_organisation
 from ecrf.text.names.people import Name, Person, split_people
-from ecrf.text.names.plain import split_plain_list
 from ecrf.text.names.words import FAMILY
 from ecrf.text.patterns import Substrings, lazy
 from ecrf.text.scripts import has_cjk, is_cjk

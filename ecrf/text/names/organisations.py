@@ -5,8 +5,7 @@ people, as starting an organisation, or as continuing one, as "Labour" does in "
 """
 
 import math
-from collections.abc import Iterator
-from itertools import filterfalse, pairwise, repeat
+from itertools import filterfalse, pairwise
 from typing import NamedTuple
 
 from ecrf.text.names._chain import Chain
@@ -24,7 +23,6 @@ _SEPARATOR_KINDS = {"": "", "&": "&", "/": "/", "(": "(", "[": "(", "on behalf o
 
 # The outlines of three neighbouring parts, the separators between them, and whether a name is waiting for its head.
 Context = tuple[str, str, str, str, str, bool]
-PlacedWord = tuple[str, str, int]  # a class; "a", "m" or "z" for first, middle or last; the part's number of words
 Stretch = tuple[str, bool]  # a piece of a list, and whether it is one organisation and not any number of people
 
 
@@ -115,23 +113,13 @@ def _name_separator(separator: str) -> str:
 
 def describe_part(classes: tuple[str, ...]) -> list[str]:
     """Return the features of a part's own words."""
-    return _describe_outline(classes) + [feature for word in _place_words(classes) for feature in _describe_word(word)]
-
-
-def _describe_outline(classes: tuple[str, ...]) -> list[str]:
-    letters = "".join(map(coarsen, classes))
-    features = [f"n{min(len(classes), 4)}", f"={letters[:5]}", "s" + "".join([each[0] for each in classes[:5]])]
+    n, letters = min(len(classes), 4), "".join(map(coarsen, classes))
+    features = [f"n{n}", f"={letters[:5]}", "s" + "".join([each[0] for each in classes[:5]])]
     features.append("{" + "".join(sorted(set(letters))))
+    for i, each in enumerate(classes):
+        place = "a" if i == 0 else "z" if i == len(classes) - 1 else "m"
+        features += (f"{place}{n}:{each}", f"{place}{min(n, 2)}/{each[1:]}", f"w{each[0]}{each[2]}")
     return features + [f"2{letters[i : i + 2]}" for i in range(len(letters) - 1)]
-
-
-def _place_words(classes: tuple[str, ...]) -> Iterator[PlacedWord]:
-    return zip(classes, "a" + "m" * (len(classes) - 2) + "z", repeat(min(len(classes), 4)), strict=False)
-
-
-def _describe_word(word: PlacedWord) -> list[str]:
-    word_class, place, n = word
-    return [f"{place}{n}:{word_class}", f"{place}{min(n, 2)}/{word_class[1:]}", f"w{word_class[0]}{word_class[2]}"]
 
 
 def find_contexts(parts: list[Part]) -> list[Context]:
@@ -167,32 +155,20 @@ def describe_context(context: Context) -> list[str]:
     ]
 
 
-def _find_potentials(start: float, inside: float) -> tuple[float, float]:
-    """Return the potentials of START and INSIDE from their scores. That of PEOPLE is 1."""
+def _weigh_features(features: list[str]) -> tuple[float, float]:
+    """Return the potentials of START and INSIDE. That of PEOPLE is 1."""
+    start, inside = get_model().weigh("start", features), get_model().weigh("inside", features)
     return math.exp(min(start, _MAX_SCORE)), math.exp(min(inside, _MAX_SCORE))
-
-
-def _score(features: list[str]) -> tuple[float, float]:
-    model = get_model()
-    return model.weigh("start", features), model.weigh("inside", features)
-
-
-@remember
-def _score_word(word: PlacedWord) -> tuple[float, float]:
-    return _score(_describe_word(word))
 
 
 @remember
 def _weigh_part(classes: tuple[str, ...]) -> tuple[float, float]:
-    start, inside = _score(_describe_outline(classes))
-    for word_start, word_inside in map(_score_word, _place_words(classes)):
-        start, inside = start + word_start, inside + word_inside
-    return _find_potentials(start, inside)
+    return _weigh_features(describe_part(classes))
 
 
 @remember
 def _weigh_context(context: Context) -> tuple[float, float]:
-    return _find_potentials(*_score(describe_context(context)))
+    return _weigh_features(describe_context(context))
 
 
 def _weigh_parts(parts: list[Part]) -> Chain:

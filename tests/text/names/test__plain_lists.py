@@ -1,8 +1,11 @@
 import re
 from random import Random
 
-from ecrf.text.names._plain_lists import split_initialled_list, split_spelt_out_list
+import pytest
+
+from ecrf.text.names._plain_lists import split_plain_list
 from ecrf.text.names._words import classify
+from ecrf.text.names.doubts import is_lone_person, is_long_family
 
 # Each pattern reads one name and its separator. Its last branch takes any rest that does not fit.
 WORD = r"(?![JS][rR]\b|Collab|Group|Team|I+\b)[A-ZÀ-ÞČŁŘŚŞŠŻŽ][A-Za-zÀ-ž'’‐-]++"
@@ -27,16 +30,12 @@ INITIALS = ["A.", "É. B.", "A.-B.", "A. -B.", "A.- B.", "A", "AB", "A B", "A-B"
 SEPARATORS = [", ", ", ", ", ", ",", "; ", " ,", " and ", ", & ", " ,and ", " et ", ", et al", " und ", " ", ". "]
 
 
-def is_long_family(family, is_first):
-    return not (is_first and family.startswith("De"))
-
-
 def split_initials_first(text):
     matches = INITIALS_FIRST.findall(text)
     return [(family, given) for given, family in matches] if matches[-1][0] else []
 
 
-def split_by_patterns(text):
+def split_initialled(text):
     if text[1:2] == ".":
         return split_initials_first(text)
     if (names := INITIALS_LAST.findall(text)) and names[-1][0]:
@@ -49,41 +48,46 @@ def split_by_patterns(text):
     return others and [first.groups(), *others]
 
 
+def is_sure_person(family, given):
+    classes = given and f"{classify(given.split()[0])} {classify(family)}"
+    return re.fullmatch(r"C[GH][^ONW] C(?:[EFSf][^ONW]|\?[01])", classes)
+
+
+def split_by_patterns(text):
+    whole = text.replace(" .", ".").rstrip(" ,;:")
+    text = whole.removesuffix(" et al").removesuffix(" et al.")
+    if not (names := split_initialled(text)):
+        inverted = ONE_INVERTED.match(text)
+        names = [inverted.groups()] if inverted else [(family, given) for given, family in GIVEN_FIRST.findall(text)]
+        return names if all(is_sure_person(*name) for name in names) else []
+    if len(names) == 1 and len(names[0][1]) > 1 and "," not in whole and text == whole:
+        return names if is_lone_person(text, {"family": names[0][0], "given": names[0][1]}) else []
+    return names
+
+
 def invent_list(random):
     forms = random.choices(["{1} {0}", "{1}{0}", "{0} {1}", "{0}, {1}", "{0},{1}"], k=2)
     text = ""
     for index in range(random.randint(1, 3)):
         form = forms[index > 0 and random.random() < 0.5]
         text += random.choice(SEPARATORS) * (index > 0) + form.format(random.choice(FAMILIES), random.choice(INITIALS))
-    text += random.choice(["", "", ".", ",", " and "])
+    text += random.choice(["", "", ".", ",", " and ", " .", " et al", " et al.;"])
     return text if random.random() < 0.8 else text[: random.randrange(len(text))]
 
 
-def test_lists_are_split_as_by_the_patterns():
-    random, n_split = Random(0), 0
-    for text in (invent_list(random) for _ in range(20_000)):
-        names = split_initialled_list(text, is_long_family)
-        assert [(name["family"], name["given"]) for name in names] == split_by_patterns(text), text
-        n_split += len(names) > 1
-    assert n_split > 200
-
-
-def is_sure_person(given, family):
-    classes = given and f"{classify(given.split()[0])} {classify(family)}"
-    return re.fullmatch(r"C[GH][^ONW] C(?:[EFSf][^ONW]|\?[01])", classes)
-
-
-def test_spelt_out_lists_are_split_as_by_the_patterns():
-    random, n_split = Random(0), 0
+def invent_spelt_out_list(random):
     givens = ["Nadia", "Nadia", "Anne B.", "Émile B. C.", "Anne B", "Al", "Research", "Schmidt", "Anne-Marie"]
     families = ["Schmidt", "Schmidt", "Torfinowski", "Müller", "Li", "Society", "Nadia", "Torfgesellschaft", "Van"]
-    for _ in range(5000):
-        forms = random.choices(["{} {}", "{} {}", "{1}, {0}"], k=random.randint(1, 3))
-        names = [form.format(random.choice(givens), random.choice(families)) for form in forms]
-        text = random.choice(SEPARATORS).join(names) + random.choice(["", "", ".", ",", " "])
-        inverted = ONE_INVERTED.match(text)
-        expected = [inverted.group(2, 1)] if inverted else GIVEN_FIRST.findall(text)
-        expected = expected if all(is_sure_person(*name) for name in expected) else []
-        assert [(name["given"], name["family"]) for name in split_spelt_out_list(text)] == expected, text
-        n_split += len(expected) > 1
-    assert n_split > 10
+    forms = random.choices(["{} {}", "{} {}", "{1}, {0}"], k=random.randint(1, 3))
+    names = [form.format(random.choice(givens), random.choice(families)) for form in forms]
+    return random.choice(SEPARATORS).join(names) + random.choice(["", "", ".", ",", " ", " et al"])
+
+
+@pytest.mark.parametrize(("invent", "minimum"), [(invent_list, 200), (invent_spelt_out_list, 20)])
+def test_lists_are_split_as_by_the_patterns(invent, minimum):
+    random, n_split = Random(0), 0
+    for text in [*(invent(random) for _ in range(15_000)), "A.Li,B.Li", "Li A,Li B," * 50]:
+        names = split_plain_list(text)
+        assert [(name["family"], name["given"]) for name in names] == split_by_patterns(text), text
+        n_split += len(names) > 1
+    assert n_split > minimum

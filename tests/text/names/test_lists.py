@@ -7,6 +7,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from ecrf.text.names import lists, split_name, split_names, split_plain_list, split_rated_names
+from ecrf.text.names.model import get_model, use_model
 from ecrf.text.typography import mend
 
 # family/given/suffix, or {literal}
@@ -209,7 +210,8 @@ def test_every_word_for_others_cuts_a_list_short(others):
 
 def test_lists_with_initials_do_not_load_the_model(monkeypatch):
     monkeypatch.setattr(lists, "read_list", None)
-    monkeypatch.setattr("ecrf.text.names.plain.classify", None)
+    use_model(get_model())  # which forgets the words' classes
+    monkeypatch.setattr("ecrf.text.names._words.get_model", None)
     assert shown(split_names("Smith J, Lee KH, et al.")) == "Smith/J | Lee/KH"
 
 

@@ -13,6 +13,7 @@ from cpython.sequence cimport PySequence_GetItem
 from cpython.tuple cimport PyTuple_GetItem
 from libc.stdint cimport uint32_t
 
+from ecrf.kinds.citation.record._draft cimport Draft
 from ecrf.text._characters cimport (
     PyUnicode_GetLength,
     PyUnicode_Substring,
@@ -64,7 +65,9 @@ def store_plain_fields(drafts):
     """Store each draft's next fields up to the first that is not plain. Returns those as {label: [(draft, span)]}."""
     cdef dict others = {}
     cdef uint32_t *codes
-    for draft in drafts:
+    cdef Draft draft
+    for each in drafts:
+        draft = <Draft?>each
         text = draft.text
         codes = copy_codes(text)
         try:
@@ -79,7 +82,7 @@ def store_plain_fields(drafts):
     return others
 
 
-cdef store_next_fields(draft, text, uint32_t *codes, Py_ssize_t size):
+cdef store_next_fields(Draft draft, text, uint32_t *codes, Py_ssize_t size):
     """Store a draft's next plain fields, and return the span of the one after them, or None."""
     unclaimed, fields = draft.unclaimed, draft.fields
     cdef dict record = draft.record
@@ -87,7 +90,7 @@ cdef store_next_fields(draft, text, uint32_t *codes, Py_ssize_t size):
     cdef PyObject *sort
     cdef bint is_stored, has_claims = PyUnicode_GetLength(unclaimed) > 0
     cdef Field field
-    for index in range(<Py_ssize_t>draft.n_read, len(fields)):
+    for index in range(draft.n_read, len(fields)):
         span = PySequence_GetItem(fields, index)
         label = <object>PyTuple_GetItem(span, 0)
         start, end = <object>PyTuple_GetItem(span, 1), <object>PyTuple_GetItem(span, 2)
@@ -122,7 +125,7 @@ cdef inline cut(const Field *field, text, Py_ssize_t start, Py_ssize_t end):
     return PyUnicode_Substring(text, field.start + start, field.start + end)
 
 
-cdef bint store(draft, dict record, const Field *field, text, label, int sort) except -1:
+cdef bint store(Draft draft, dict record, const Field *field, text, label, int sort) except -1:
     """Store a field if it is plain, and return whether it was."""
     cdef Py_ssize_t first
     if sort == NUMBER:
@@ -185,7 +188,7 @@ cdef Py_ssize_t find_digit(const Field *field, Py_ssize_t at) noexcept:
     return at
 
 
-cdef bint store_year(draft, dict record, const Field *field, text) except -1:
+cdef bint store_year(Draft draft, dict record, const Field *field, text) except -1:
     cdef int at, year = 0
     cdef bint has_suffix = c'a' <= field.codes[min(field.size, 4)] <= c'z'  # as in "2019a"
     if field.size != 4 + has_suffix or skip_digits(field, 0) != 4:
@@ -239,7 +242,7 @@ cdef bint has_letter(const uint32_t *codes, Py_ssize_t start, Py_ssize_t end) no
     return start < end
 
 
-cdef bint store_authors(draft, dict record, const Field *field, text) except -1:
+cdef bint store_authors(Draft draft, dict record, const Field *field, text) except -1:
     cdef uint32_t last = field.codes[field.size - 1]
     cdef Py_ssize_t at
     if not is_ascii_capital(field.codes[0]) or last >= 0x80 or not is_tidy(field.codes, field.size):

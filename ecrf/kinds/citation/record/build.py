@@ -26,8 +26,7 @@ _END = itemgetter(1)  # of an extent
 _RAISED_DIGITS = "¹²³⁴⁵⁶⁷⁸⁹"
 _ACCESSED = Substrings("Accessed", "accessed")
 _PATENT_ROLES = Substrings("nventor", "ssignee")
-_ONLINE_LABELS = ("url", "note")
-# A text with none of these, and none of those labels, has nothing for `_read_fixed_syntax` to find.
+# A text with none of these, and no label of something online, has nothing for `_read_fixed_syntax` to find.
 _SIGNS = Substrings(*identifiers.SIGNS, *_RAISED_DIGITS, "[", "［", "package version", "ccessed", "nventor", "ssignee")
 _CONNECTIVE = lazy(r"[\W_]*+(?:(?:and|und|et)[\W_]*+)?$")  # punctuation, with at most an "and"
 _JOINABLE = frozenset({"author", "editor", "translator", "title", "container", "location", "publisher", "institution"})
@@ -54,9 +53,9 @@ def read_drafts(references: Iterable[tuple[str, Sequence[Span]]]) -> list[Draft]
     """Read every field of each text. A draft has a type only if a mark such as "[J]" states one."""
     drafts = [Draft(text, relabel_numbers(text, spans)) for text, spans in references]
     for draft in drafts:
-        if _SIGNS.occur_in(draft.text) or not draft.labels.isdisjoint(_ONLINE_LABELS):
+        if _SIGNS.occur_in(draft.text) or draft.may_be_online:
             _read_fixed_syntax(draft)
-        if len(draft.labels) < len(draft.spans):
+        if draft.has_twins:
             draft.fields = _join_spans(draft.text, draft.spans)
     # A round reads one field of each draft that needs a reader, by label. The fields of one draft are read in order.
     unfinished = drafts
@@ -94,7 +93,7 @@ def _read_fixed_syntax(draft: Draft) -> None:
     if "package version" in text:
         claimed += find_package_version(text, record)
     # "Cited 1999" is a date of access only in a reference that may be to something online.
-    if claimed or not draft.labels.isdisjoint(_ONLINE_LABELS) or _ACCESSED.occur_in(text):
+    if claimed or draft.may_be_online or _ACCESSED.occur_in(text):
         claimed += dates.find_access_date(text, spans, record, map(_END, claimed))
     if claimed:
         draft.unclaimed = _blank_out(text, claimed)

@@ -6,7 +6,7 @@ not place, which becomes a note. `READERS`, at the end, is the table of them.
 
 from ecrf.kinds.citation.record import numbers
 from ecrf.kinds.citation.record.date_fields import read_date
-from ecrf.kinds.citation.record.draft import IN, Draft, Reader
+from ecrf.kinds.citation.record.draft import IN, Draft, Reader, follows_in
 from ecrf.kinds.citation.record.item_type import infer_genre_type
 from ecrf.kinds.citation.record.name_fields import make_people_reader
 from ecrf.kinds.citation.record.people import read_people
@@ -68,7 +68,7 @@ def _read_container(draft: Draft, value: str, start: int, end: int) -> str:
     elif (cue := _WEAK_IN.match(value)) and (cue["of"] or draft.labels & {"editor", "publisher"}):
         value, draft.has_in_cue = value[cue.end() :], True
     elif not draft.has_in_cue:
-        draft.has_in_cue = draft.follows_in(start)
+        draft.has_in_cue = follows_in(draft.text, start)
     if not value or ("custom" in draft.record and value.lower() in ("arxiv", "arxiv preprint", "preprint")):
         return ""
     if "container-title" in draft.record:

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from operator import attrgetter
 
-from ecrf.kinds.citation.record.draft import IN, Draft, Reader
+from ecrf.kinds.citation.record.draft import IN, Draft, Reader, follows_in
 from ecrf.kinds.citation.record.people import (
     find_ditto,
     find_leading_role,
@@ -29,7 +29,7 @@ def make_people_reader(label: str) -> Reader:
         text, record = draft.text, draft.record
         if label != "author":
             cue = IN.match(value)
-            draft.has_in_cue = draft.has_in_cue or bool(cue) or draft.follows_in(start)
+            draft.has_in_cue = draft.has_in_cue or bool(cue) or follows_in(draft.text, start)
             value = (cue and value[cue.end() :]) or value
         assignee = ""
         if draft.has_patent_roles:

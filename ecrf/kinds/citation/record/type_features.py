@@ -62,7 +62,7 @@ def list_values(record: Record, cues: tuple[str, ...], institution: str) -> list
         shape.append("period" if len(parts) > 1 else ("year", "month", "day")[len(parts[0]) - 1])
     if "page" in record and "-" in record["page"]:
         shape.append("range")
-    values.append(("shape", frozenset(shape) - _UNWEIGHED_KEYS))
+    values.append(("shape", frozenset(shape)))
     if institution:
         values.append(("publisher", institution))
     # A title names its subject, and not its type, except in law, whose works have no personal author.
@@ -90,7 +90,10 @@ def describe_value(slot: str, value: str | frozenset[str]) -> list[str]:
 
 def describe_shape(shape: frozenset[str]) -> list[str]:
     """Return the features of a shape: each part, the pairs of the main ones, and the absence of the first few."""
-    parts = [*shape, *[f"no-{key}" for key in ("author", "title", "container-title") if key not in shape]]
+    parts = [
+        *shape - _UNWEIGHED_KEYS,
+        *[f"no-{key}" for key in ("author", "title", "container-title") if key not in shape],
+    ]
     return ["any", *parts, *map("+".join, combinations(sorted(_PAIRED.intersection(parts)), 2))]
 
 

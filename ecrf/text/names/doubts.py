@@ -1,24 +1,12 @@
-"""Splits the commonest lists by their form, so that they pay little or nothing for the model."""
+"""Settles the two doubts that the form of a plain list can leave, by the classes of its words."""
 
-from ecrf.text.names._plain_lists import split_initialled_list, split_spelt_out_list
 from ecrf.text.names._words import classify
 from ecrf.text.names.organisations import find_organisations
 from ecrf.text.names.people import Name
 from ecrf.text.names.words import FAMILY
 
 
-def split_plain_list(text: str) -> list[Name]:
-    """Split a list whose reading is beyond doubt. Empty for any other list."""
-    whole = text.replace(" .", ".").rstrip(" ,;:")
-    text = whole.removesuffix(" et al").removesuffix(" et al.")
-    if not (names := split_initialled_list(text, _is_long_family)):
-        return split_spelt_out_list(text)
-    if len(names) == 1 and len(names[0]["given"]) > 1 and "," not in whole and text == whole:
-        return names if _is_lone_person(text, names[0]) else []
-    return names
-
-
-def _is_long_family(family: str, is_first: bool) -> bool:
+def is_long_family(family: str, is_first: bool) -> bool:
     """Whether several words before initials are one family name. A list's first word may be a signal such as "See"."""
     first, *_, last = map(classify, family.split())
     if last[2] in "ON":
@@ -26,7 +14,7 @@ def _is_long_family(family: str, is_first: bool) -> bool:
     return first[0] in "Pl" or (first[2] in "-p01" and (not is_first or first[1] in FAMILY))
 
 
-def _is_lone_person(text: str, name: Name) -> bool:
+def is_lone_person(text: str, name: Name) -> bool:
     """Whether a lone name's capitals are initials, unlike those of "Luc ROY", "Volvo AB" and "U.S. Congress"."""
     capitals = classify(name["given"])
     if capitals[0] in "TU":
