@@ -26,6 +26,9 @@ class Composition:
         self.text = compose(given)
         self._origins = [0]  # for each offset into `text`, that into `given`
         for start, end in pairwise(_find_cluster_edges(given)):
+            if end - start == 1 and given[start].isascii():
+                self._origins.append(end)
+                continue
             # Marks that stay marks are counted from the end. A few characters expand, so there may be too many.
             length, earliest = len(compose(given[start:end])), min(start + 1, end - 1)
             self._origins += (max(earliest, end - left) for left in reversed(range(length)))

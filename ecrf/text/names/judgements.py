@@ -43,7 +43,7 @@ def describe_middle(middle: Middle) -> list[str]:
 
 @remember
 def _weigh_middle(middle: Middle) -> float:
-    return get_model().weigh("middle", describe_middle(middle))
+    return get_model().middle.weigh(describe_middle(middle))
 
 
 def find_reading(name: dict[str, str], form: str) -> Reading:
@@ -57,7 +57,7 @@ def describe_reading(reading: Reading) -> list[str]:
     form, given, family = reading
     order = form[0]
     outline = "".join(map(coarsen, given)) + "," + "".join(map(coarsen, family))
-    shapes = "".join([each[0] for each in given]) + "," + "".join([each[0] for each in family])
+    shapes = "".join([each[0] for each in (*given, ",", *family)])
     features = [f"{form} {len(given)} {len(family)}", f"{order}={outline}", f"{form}s{shapes}"]
     for role, classes in (("g", given), ("f", family)):
         for i, each in enumerate(classes):
@@ -69,5 +69,5 @@ def describe_reading(reading: Reading) -> list[str]:
 @remember
 def rate_reading(reading: Reading) -> float:
     """Return the probability that a name is one person's, with the right given and family names and nothing else."""
-    probability = 1 / (1 + math.exp(-get_model().weigh("reading", describe_reading(reading))))
+    probability = 1 / (1 + math.exp(-get_model().reading.weigh(describe_reading(reading))))
     return 1.0 if probability >= _SURE else probability

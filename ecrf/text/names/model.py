@@ -1,12 +1,13 @@
 """The file of the model of names, which is read when a list first needs it."""
 
 import json
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 from zlib import crc32, decompress
 
+from ecrf.text._hashed import Weights
 from ecrf.text.names._lexicon import Lexicon
 
 PATH = Path(__file__).with_name("model.bin")
@@ -29,15 +30,15 @@ class NameModel:
         letters = 4 + int.from_bytes(data[:4], "little")
         starts = letters + N_LETTER_WEIGHTS
         keys = starts + 4 * (N_BUCKETS + 1)
-        self.weights: dict[str, Any] = json.loads(decompress(data[4:letters]))
+        weights = json.loads(decompress(data[4:letters]))
         codes = keys + 2 * int.from_bytes(data[keys - 4 : keys], "little")
         tables = data[letters:starts], data[starts:keys], data[keys:codes], data[codes:]
-        self.lexicon = Lexicon(*tables, self.weights["classes"])
-
-    def weigh(self, judgement: str, features: Iterable[str]) -> float:
-        """Return the sum of the features' weights in one judgement."""
-        total: float = sum(filter(None, map(self.weights[judgement].get, features)))
-        return total
+        self.lexicon = Lexicon(*tables, weights["classes"])
+        self.moves: list[list[float]] = weights.get("moves", [])
+        # The recipe uses a model before all of its judgements are fitted.
+        self.middle, self.start, self.inside, self.reading = (
+            Weights(weights.get(judgement, {})) for judgement in ("middle", "start", "inside", "reading")
+        )
 
 
 def hash_word(word: bytes) -> tuple[int, int]:

@@ -157,7 +157,7 @@ def describe_context(context: Context) -> list[str]:
 
 def _weigh_features(features: list[str]) -> tuple[float, float]:
     """Return the potentials of START and INSIDE. That of PEOPLE is 1."""
-    start, inside = get_model().weigh("start", features), get_model().weigh("inside", features)
+    start, inside = get_model().start.weigh(features), get_model().inside.weigh(features)
     return math.exp(min(start, _MAX_SCORE)), math.exp(min(inside, _MAX_SCORE))
 
 
@@ -174,4 +174,4 @@ def _weigh_context(context: Context) -> tuple[float, float]:
 def _weigh_parts(parts: list[Part]) -> Chain:
     """Return the chain of the parts' labels."""
     own = [_weigh_part(part.classes) for part in parts]
-    return Chain(own, list(map(_weigh_context, find_contexts(parts))), get_model().weights["moves"])
+    return Chain(own, list(map(_weigh_context, find_contexts(parts))), get_model().moves)

@@ -40,9 +40,9 @@ cdef dict SORTS = {
 # By label, the commonest texts before a number, which are dropped.
 cdef dict LEAD_INS = {
     "citation-number": (),
-    "volume": {"vol. ", "Vol. ", "v. ", "volume ", "Volume "},
-    "issue": {"no. ", "No. ", "n°", "n° "},
-    "pages": {"pp. ", "pp ", "p. ", "pages ", "page ", "S. "},
+    "volume": {"vol. ", "Vol. ", "vol.", "Vol.", "v. ", "v.", "volume ", "Volume "},
+    "issue": {"no. ", "No. ", "no.", "No.", "n°", "n° "},
+    "pages": {"pp. ", "Pp. ", "pp.", "pp ", "p. ", "P. ", "p.", "pages ", "page ", "S. "},
 }
 cdef frozenset DASHES = frozenset(("-", "–", "—", "--", " - ", " – ", " -", "- ", " –", "– "))
 cdef frozenset EDITION_WORDS = frozenset("ed edn edition Edition édition Édition Aufl".split())

@@ -10,7 +10,7 @@ from cpython.dict cimport PyDict_Clear, PyDict_GetItemWithError, PyDict_Size
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from cpython.object cimport PyObject
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_Check
-from libc.stdint cimport int16_t, int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, int32_t, uint32_t, uint64_t
 from libc.stdlib cimport strtol
 from libc.string cimport memcpy, memset, strcspn
 
@@ -22,6 +22,7 @@ from ecrf.text._characters cimport (
     is_common_letter,
     is_digit,
 )
+from ecrf.text._hashed cimport Index, hash_bytes, hash_text
 
 cdef enum:
     MAX_CLASSES = 32
@@ -33,61 +34,6 @@ cdef struct Row:
 
 cdef struct Scores:
     int32_t of[MAX_CLASSES]
-
-
-cdef inline uint64_t hash_bytes(const char *data, Py_ssize_t size) noexcept:
-    """Return the FNV-1a hash, with its top bit set so that it is never 0."""
-    cdef uint64_t code = 0xCBF29CE484222325ULL
-    cdef Py_ssize_t at
-    for at in range(size):
-        code = (code ^ <uint8_t>data[at]) * 0x100000001B3ULL
-    return code | (<uint64_t>1 << 63)
-
-
-cdef uint64_t hash_text(text) except 0:
-    cdef Py_ssize_t size
-    cdef const char *data = PyUnicode_AsUTF8AndSize(text, &size)
-    return hash_bytes(data, size)
-
-
-@cython.final
-cdef class Index:
-    """The place of each of some strings in their list, in a hash table with linear probing."""
-
-    cdef uint64_t *keys  # [mask + 1]; 0 is free
-    cdef int32_t *places  # [mask + 1]
-    cdef size_t mask
-
-    def __cinit__(self, list strings not None):
-        cdef size_t cell
-        cdef uint64_t key
-        cdef Py_ssize_t place
-        self.mask = 1
-        while self.mask < 2 * <size_t>len(strings):
-            self.mask = 2 * self.mask + 1
-        self.keys = <uint64_t *>PyMem_Calloc(self.mask + 1, sizeof(uint64_t))
-        self.places = <int32_t *>PyMem_Calloc(self.mask + 1, sizeof(int32_t))
-        if self.keys == NULL or self.places == NULL:
-            raise MemoryError
-        for place in range(len(strings)):
-            key = hash_text(strings[place])
-            cell = self.find_cell(key)
-            self.keys[cell], self.places[cell] = key, <int32_t>place
-
-    def __dealloc__(self):
-        PyMem_Free(self.keys)
-        PyMem_Free(self.places)
-
-    cdef inline size_t find_cell(self, uint64_t key) noexcept:
-        cdef size_t cell = <size_t>(key ^ (key >> 32)) & self.mask
-        while self.keys[cell] and self.keys[cell] != key:
-            cell = (cell + 1) & self.mask
-        return cell
-
-    cdef inline int32_t find(self, uint64_t key) noexcept:
-        """Return the place of the string with this hash, or -1."""
-        cdef size_t cell = self.find_cell(key)
-        return self.places[cell] if self.keys[cell] else -1
 
 
 @cython.final

@@ -90,10 +90,8 @@ def describe_value(slot: str, value: str | frozenset[str]) -> list[str]:
 
 def describe_shape(shape: frozenset[str]) -> list[str]:
     """Return the features of a shape: each part, the pairs of the main ones, and the absence of the first few."""
-    parts = [
-        *shape - _UNWEIGHED_KEYS,
-        *[f"no-{key}" for key in ("author", "title", "container-title") if key not in shape],
-    ]
+    parts = [f"no-{key}" for key in ("author", "title", "container-title") if key not in shape]
+    parts += shape - _UNWEIGHED_KEYS
     return ["any", *parts, *map("+".join, combinations(sorted(_PAIRED.intersection(parts)), 2))]
 
 

@@ -6,6 +6,7 @@ from ecrf.kinds.citation.record._plain_fields import store_plain_fields
 from ecrf.kinds.citation.record.draft import Draft
 
 LEAD_INS = ("vol. ", "Vol. ", "v. ", "volume ", "Volume ", "no. ", "No. ", "n°", "n° ", "pp. ", "pp ", "p. ", "pages ")
+LEAD_INS += ("vol.", "Vol.", "v.", "no.", "No.", "Pp. ", "pp.", "P. ", "p.")
 RANGES = [f"12{dash}40" for dash in ("-", "–", "—", "--", " - ", " – ", " -", "- ", " –", "– ", " ", ", ", "/")]
 NUMBERS = [
     *("0042a", "2100a", "1999A"),
