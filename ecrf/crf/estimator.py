@@ -114,7 +114,7 @@ class CRF(Parameters):
             sequence_weights=sample_weight,
             initial=None if previous is None else previous.chain,
             prior=None if prior is None else prior.chain,
-            precondition=True,
+            decorrelate=True,
             progress=recorder.progress,
             watch=recorder.watch if self._MEASURES_WEIGHTS or self.verbose or holdout else None,
             **options,

@@ -35,9 +35,7 @@ def minimise_in_stages(
     problem: Problem, likelihood: Likelihood, start: Floats, **options: Any
 ) -> Iterator[tuple[Floats, float]]:
     """Yield the iterates of a preconditioned search. It has the options of `minimise`, but c1 must be 0."""
-    value_units = problem.units()
-    units = _compute_units(likelihood.support(), _SUPPORT_POWER, value_units)
-    first_stage = minimise(likelihood, start, units=units, **options)
+    first_stage = minimise(likelihood, start, units=compute_support_units(problem, likelihood), **options)
     # A block of this size takes about as long to factorise as a few passes over the data.
     block_size = min(
         _MAX_BLOCK, problem.size, len(problem.sequence_weights) // _SAMPLES_PER_WEIGHT,
@@ -52,11 +50,16 @@ def minimise_in_stages(
             break
     else:
         return
-    del first_stage, units  # to free the history before the next is allocated
-    variables = _FittedVariables(problem, likelihood, weights, value_units, block_size, options["c2"])
+    del first_stage  # to free the history before the next is allocated
+    variables = _FittedVariables(problem, likelihood, weights, block_size, options["c2"])
     second_stage = minimise(variables.compute_loss, variables.start, units=variables.units, **options)
     for point, objective in islice(second_stage, 1, None):
         yield variables.to_weights(point), objective
+
+
+def compute_support_units(problem: Problem, likelihood: Likelihood) -> Floats:
+    """Return the `units` of `minimise` that make it take shorter steps in the weights that are used most."""
+    return _compute_units(likelihood.support(), _SUPPORT_POWER, problem.units())
 
 
 def _compute_units(amounts: Floats, power: float, value_units: Floats | None) -> Floats:
@@ -79,16 +82,8 @@ class _FittedVariables:
         w = origin + u * inverse(R) z,    where R' R = I + H / r
     """
 
-    def __init__(
-        self,
-        problem: Problem,
-        likelihood: Likelihood,
-        weights: Floats,
-        value_units: Floats | None,
-        size: int,
-        c2: float,
-    ) -> None:
-        self._likelihood, self._c2, self._weights = likelihood, c2, weights
+    def __init__(self, problem: Problem, likelihood: Likelihood, weights: Floats, size: int, c2: float) -> None:
+        self._likelihood, self._c2, self._weights, value_units = likelihood, c2, weights, problem.units()
         # Curvature grows with the sequences' weights, but g g' with their squares.
         sequence_weights = problem.sequence_weights.astype(np.float64)
         scale = math.sqrt(sequence_weights.sum() / (np.square(sequence_weights).sum() or 1))

@@ -49,6 +49,7 @@ def train_chain(
     initial: Chain | None = None,
     prior: Chain | None = None,
     precondition: bool = False,
+    decorrelate: bool = False,
     trainer_options: Mapping[str, Any] | None = None,
     n_jobs: int = 1,
     progress: Callable[[Progress], object] | None = None,
@@ -67,8 +68,9 @@ def train_chain(
     weights, the attributes of the training set get weights for every label, and its other attributes are kept. Any of
     its labels that `labels` lacks are added at the end.
 
-    `precondition` makes L-BFGS take shorter steps along the stiffest directions, unless c1 is above 0. It reaches
-    the same minimum sooner, so a search that `max_iterations` cuts short ends with a closer fit.
+    `precondition` makes L-BFGS take shorter steps in the weights that are used most, unless c1 is above 0. It reaches
+    the same minimum sooner, so a search that `max_iterations` cuts short ends with a closer fit. `decorrelate` does
+    that too, and then goes on in variables that are fitted to the curvature: see `ecrf.crf.preconditioning`.
 
     `trainer_options` go unchecked to `minimise` or `run_averaged_perceptron`. After each iteration, and before
     `progress`, `watch` is called with the weight vector and a function that builds a chain from it.
@@ -104,7 +106,7 @@ def train_chain(
         iterations = run_averaged_perceptron(problem, weights, **options)
     else:
         options |= {"c1": float(c1), "c2": float(c2)}
-        iterations = _maximise_likelihood(problem, weights, centre, options, precondition, threads)
+        iterations = _maximise_likelihood(problem, weights, centre, options, threads, precondition, decorrelate)
     try:
         for iteration in range(max_iterations + 1):
             if (state := next(iterations, None)) is None:
@@ -123,22 +125,30 @@ def train_chain(
 
 
 def _maximise_likelihood(
-    problem: "Problem", start: Floats, centre: Floats | None, options: dict[str, Any], precondition: bool, threads: int
+    problem: "Problem",
+    start: Floats,
+    centre: Floats | None,
+    options: dict[str, Any],
+    threads: int,
+    precondition: bool,
+    decorrelate: bool,
 ) -> Generator[tuple[Floats, float], None, None]:
     """Yield the weights and objective of each L-BFGS iterate. The penalties pull towards `centre`, or else 0."""
     # Imported here for the same reason as in `train_chain`.
     from ecrf.crf.lbfgs import minimise
     from ecrf.crf.likelihood import Likelihood
-    from ecrf.crf.preconditioning import minimise_in_stages
+    from ecrf.crf.preconditioning import compute_support_units, minimise_in_stages
     from ecrf.crf.threads import ThreadTeam
 
     with ThreadTeam(threads) as team:
         likelihood = Likelihood(problem, team, centre)
         search: Callable[..., Iterator[tuple[Floats, float]]]
-        if precondition and not options["c1"]:  # An L1 penalty needs the weights themselves as the variables.
+        if options["c1"] or not (precondition or decorrelate):  # OWL-QN is slower with units of support.
+            search = partial(minimise, units=problem.units())
+        elif decorrelate:
             search = partial(minimise_in_stages, problem)
         else:
-            search = partial(minimise, units=problem.units())
+            search = partial(minimise, units=compute_support_units(problem, likelihood))
         if centre is None:
             yield from search(likelihood, start, team=team, **options)
         else:

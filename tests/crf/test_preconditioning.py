@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from ecrf.crf import Sequences, preconditioning
+from ecrf.crf import Sequences, preconditioning, train_chain
 from ecrf.crf.lbfgs import minimise
 from ecrf.crf.likelihood import Likelihood
 from ecrf.crf.preconditioning import minimise_in_stages
@@ -67,3 +67,13 @@ def test_data_that_is_nearly_all_of_weight_zero_has_its_minimum():
     steps = search(problem)
     *_, (_, least) = minimise(Likelihood(problem), steps[0][0], c1=0, c2=0.1, delta=1e-7)
     assert steps[-1][1] == pytest.approx(least, rel=1e-3)
+
+
+def test_decorrelating_departs_from_preconditioning_after_the_first_stage():
+    problem, runs = correlated_problem(), {"precondition": [], "decorrelate": []}
+    sequences = Sequences(problem.starts, problem.indptr, problem.keys[problem.ids])
+    for option, reports in runs.items():
+        train_chain(sequences, problem.label_ids, problem.labels, c2=0.1, progress=reports.append, **{option: True})
+    scaled, decorrelated = runs.values()
+    assert scaled[: preconditioning._FIRST_STAGE] == decorrelated[: preconditioning._FIRST_STAGE]
+    assert len(decorrelated) < len(scaled)
