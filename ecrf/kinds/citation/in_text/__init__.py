@@ -8,7 +8,8 @@
 A numbered item, a note or a run-on paragraph stays one block, however many works it cites: `works` divides it later.
 
 The model's input is measured on single lines by `lines`, with `markers`, `shapes` and `words`, and across lines by
-`features`. `python -m training.lists` remakes the model file.
+`features`. `_scanning` and `_templates` have their compiled loops.
+`python -m training.lists` remakes the model file.
 """
 
 from ecrf.kinds.citation.in_text.find import split_list

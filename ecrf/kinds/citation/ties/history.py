@@ -28,7 +28,7 @@ _MAX_SCANS = 200  # of the citations that were passed over, after which indexing
 class History:
     """The citations of one source so far.
 
-    Indexing one takes nearly half as long as parsing it, so it waits until a short form turns up. Even then, most of a
+    Indexing one adds much to the time of parsing it, so it waits until a short form turns up. Even then, most of a
     long run is passed over, and only scanned for the form's words: it is probably an ordinary list.
     """
 

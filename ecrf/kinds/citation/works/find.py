@@ -124,8 +124,8 @@ def _cut_parts(
     starts = [0, *(_skip_space(text, cut) for cut in cuts)]
     marker_ends = [number.end() if number else 0, *starts[1:]]
     return [
-        Part(start, end, marker_end, *extent, round(confidence, 4), is_short)
-        for start, end, marker_end, extent, confidence, is_short in zip(
+        Part(start, end, marker_end, core_start, core_end, round(confidence, 4), is_short)
+        for start, end, marker_end, (core_start, core_end), confidence, is_short in zip(
             starts, [*cuts, len(text)], marker_ends, extents, confidences, are_short, strict=True
         )
     ]
