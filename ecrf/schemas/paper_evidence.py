@@ -158,7 +158,7 @@ def _prepare(profile: Profile) -> _Paper:
 
 
 def are_unrelated(a: Profile, b: Profile) -> bool:
-    """Return whether two records plainly differ, judging by their titles, identifiers and pages alone.
+    """Return whether two records plainly differ, judging by little more than their titles, identifiers and pages.
 
     Titles that are not alike as wholes need a shared identifier or first page, or else most words in common and no
     ranges of pages that lie apart. Cases and acts also differ by their courts and numbers.
@@ -175,12 +175,23 @@ def are_unrelated(a: Profile, b: Profile) -> bool:
             return False
     x, y = PAGES.prepare(a.record.get("page")), PAGES.prepare(b.record.get("page"))
     if x and y and min(x.first, y.first) > 1:
-        if x.first == y.first:
+        if x.first == y.first and not _share_only_a_page(a, b, x.last, y.last):
             return False
         if 0 < min(x.last, y.last) < max(x.first, y.first) and short not in long:  # other words, and other pages
             return True
     words = short.split() if short[-1] < "\u0e00" else short
     return 3 * sum([len(word) for word in words if word not in long]) > len(short)
+
+
+def _share_only_a_page(a: Profile, b: Profile, last: int, other_last: int) -> bool:
+    """Return whether two imported records that start on one page have other last pages and other first authors.
+
+    In a large library, most records start on the page of some other journal's article of that year, volume and issue.
+    """
+    if a.parsed or b.parsed or not (last and other_last) or abs(last - other_last) < 2:
+        return False
+    first, other = (NAMES.key(each.record.get("author") or "") for each in (a, b))
+    return bool(first and other) and first != other
 
 
 def _compare_sorts(sorts: set[str], *, parsed: bool) -> Findings:

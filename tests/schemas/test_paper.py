@@ -299,3 +299,20 @@ def test_a_bound_is_never_below_the_log_odds():
         bounded += isinstance(odds, UpperBound)
         assert exact - 1e-9 <= odds < floor if isinstance(odds, UpperBound) else odds == exact
     assert bounded > 100
+
+
+@pytest.mark.parametrize(
+    ("changes", "parsed", "is_unrelated"),
+    [
+        ({}, False, True),
+        ({}, True, False),
+        ({"page": "311-319"}, False, False),
+        ({"page": "311"}, False, False),
+        ({"by": "M. Okafor"}, False, False),
+        ({"by": ""}, False, False),
+    ],
+)
+def test_a_first_page_alone_does_not_relate_two_imported_papers(changes, parsed, is_unrelated):
+    other = paper("Scheduling freight on narrow railways", **PLACE | {"by": "Ines Brandt", "page": "311-330"} | changes)
+    profiles = PAPER.profile(paper(**PLACE), parsed=False), PAPER.profile(other, parsed=parsed)
+    assert PAPER.is_unrelated(*profiles) is is_unrelated
