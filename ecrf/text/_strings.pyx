@@ -95,9 +95,10 @@ cdef class Substrings:
 
     cdef char spellings[MAX_SUBSTRINGS][MAX_BYTES]  # in UTF-8
     cdef Py_ssize_t sizes[MAX_SUBSTRINGS]
-    # By byte, a bit for each substring that may have it in the first place, and in the second.
+    # By byte, a bit for each substring that may have it in the first place, in the second, and in the third.
     cdef uint64_t firsts[256]
     cdef uint64_t seconds[256]
+    cdef uint64_t thirds[256]
 
     def __cinit__(self, *substrings):
         cdef Py_ssize_t index, byte, size
@@ -112,6 +113,8 @@ cdef class Substrings:
             for byte in range(256):
                 if size == 1 or byte == <uint8_t>spelling[1]:
                     self.seconds[byte] |= <uint64_t>1 << index
+                if size <= 2 or byte == <uint8_t>spelling[2]:
+                    self.thirds[byte] |= <uint64_t>1 << index
 
     def occur_in(self, text):
         """Whether the text has any of the substrings."""
@@ -125,6 +128,8 @@ cdef class Substrings:
             given, size = <bytes>encoded, len(encoded)
         for at in range(size):  # The bytes end with a zero, so looking ahead is safe.
             possible, index = self.firsts[given[at]] & self.seconds[given[at + 1]], 0
+            if possible and at + 1 < size:
+                possible &= self.thirds[given[at + 2]]
             while possible:
                 if possible & 1 and self.sizes[index] <= size - at:
                     if memcmp(given + at, self.spellings[index], self.sizes[index]) == 0:

@@ -173,10 +173,12 @@ def find_access_date(
     """
     # The search starts after the title, in which "Rome visited 1850" means something else. It includes the title's
     # last bracket, because a title span that is too long may end with the date.
-    title = next((span for span in spans if span.label == "title"), None)
-    start = title.end if title else 0
-    if title and (bracket := max(text.rfind("[", title.start, start), text.rfind("(", title.start, start))) >= 0:
-        start = bracket
+    start = 0
+    for span in spans:
+        if span.label == "title":
+            bracket = max(text.rfind("[", span.start, span.end), text.rfind("(", span.start, span.end))
+            start = span.end if bracket < 0 else bracket
+            break
     has_cue = _ACCESS_CUE_STARTS.occur_in(text[start:].lower())
     match = (has_cue and _ACCESS.search(text, start)) or ("OL" in text and _BRACKETED_ACCESS.search(text))
     if not match and "URL" in record:

@@ -18,7 +18,9 @@ PEOPLE, START, INSIDE = LABELS = range(3)
 _SURE = 0.9  # the probability at which `is_organisation` says yes
 _MAX_WORDS = 16  # of a part, that are weighed
 _MAX_SCORE = 100.0  # so that no product of potentials overflows
-_SEPARATOR = lazy(r"((?:[,;] ?| )(?:(?:and|AND|&|und|et|y|e|i|en|och|og|on behalf of) |[(\[] ?)|[,;] ?| ?/ ?)")
+_LINK = r"(?:(?:and|AND|&|und|et|y|e|i|en|och|og|on behalf of) |[(\[] ?)"
+# Each branch starts with a character of its own, so that a search skips the others quickly.
+_SEPARATOR = lazy(rf"(, ?{_LINK}?|; ?{_LINK}?| (?:{_LINK}|/ ?)|/ ?)")
 _SEPARATOR_KINDS = {"": "", "&": "&", "/": "/", "(": "(", "[": "(", "on behalf of": "for", "and": "and", "AND": "and"}
 
 # The outlines of three neighbouring parts, the separators between them, and whether a name is waiting for its head.
