@@ -26,6 +26,7 @@ from ecrf.schemas.paper import PAPER
 _log = Log(__name__)
 MIN_SHARED_BYTES = START_FACTOR << 20  # Less is read sooner than workers start.
 _MAX_SHARES = 1.25  # of one worker, that a file may be if it is to be read whole
+_MAX_NAMESAKES = 8  # records with one title, among which a copy is sought
 
 
 class Search(NamedTuple):
@@ -129,13 +130,22 @@ def _read_in_pieces(options: _Options, file: LibraryFile, runner: TaskRunner[Non
 
 def _prepare(entries: Sequence[Entry | Mention]) -> Prepared:
     records = [entry.record for entry in entries]
-    names = []
-    made: dict[str, tuple[SearchKeys, bytes]] = {}  # Searches overlap, so many records are equal.
-    for record in records:
-        names.append(name := name_encoded(encoded := encode_canonical(record).encode()))
-        if name not in made:
-            made[name] = make_search_keys(PAPER, record, parsed=False), digest_record(encoded)
-    return Prepared(records, [made[name][0] for name in names], names=names, ranks=[made[name][1] for name in names])
+    keys, names, ranks = list[SearchKeys](), list[str](), list[bytes]()
+    by_title: dict[str, list[int]] = {}  # the positions of distinct records; searches overlap, so many are equal
+    for at, record in enumerate(records):
+        earlier = by_title.setdefault(record.get("title", ""), [])
+        for other in earlier[-_MAX_NAMESAKES:]:
+            if records[other] == record:
+                key, name, rank = keys[other], names[other], ranks[other]
+                break
+        else:
+            earlier.append(at)
+            encoded = encode_canonical(record).encode()
+            key, name, rank = make_search_keys(PAPER, record, False), name_encoded(encoded), digest_record(encoded)
+        keys.append(key)
+        names.append(name)
+        ranks.append(rank)
+    return Prepared(records, keys, names=names, ranks=ranks)
 
 
 def _read_search(options: _Options, file: LibraryFile, builder: PieceBuilder) -> Search:

@@ -96,7 +96,7 @@ def connect_similar(
     found = ((entry, signed, len(texts)) for entry, texts in similar for signed in texts)
     likely = ((entry, other) for entry, signed, count in found for other in list_holders(signed, entry, count))
     lookahead.score_ahead(grouping, chain(_pair_neighbours(shared), likely))
-    for pair in _pair_neighbours(shared):
+    for pair in dict.fromkeys(_pair_neighbours(shared)):  # Copies share several keys.
         grouping.connect(*pair)
     for entry, texts in similar:
         misses: set[str] = set()
