@@ -167,35 +167,6 @@ cdef class Windows:
                 first += count
         return array
 
-    def polynomials(self, Parts given not None, uint64_t base):
-        """Return keys [N, F] by a polynomial hash, in which 0 is a value like any other.
-
-        key = seed + part[t] for the first part, and then key = key * base + part[t] for each further one.
-        """
-        self.check(given)
-        array = np.empty((given.count, self.parts.size), np.uint64)
-        cdef uint64_t[:, ::1] keys = array
-        cdef uint64_t key[TILE]
-        cdef const uint64_t *column
-        cdef Py_ssize_t t, f, p, count, first = 0
-        cdef uint64_t scale
-        with nogil:
-            while first < given.count:
-                count = min(TILE, given.count - first)
-                for f in range(self.parts.size):
-                    scale = 1
-                    for t in range(count):
-                        key[t] = self.seeds[f]
-                    for p in range(self.parts.bounds[f], self.parts.bounds[f + 1]):
-                        column = given.values[self.parts.items[p]] + first
-                        for t in range(count):
-                            key[t] = key[t] * scale + column[t]
-                        scale = base
-                    for t in range(count):
-                        keys[first + t, f] = key[t]
-                first += count
-        return array
-
 
 @cython.final
 cdef class Scorer:

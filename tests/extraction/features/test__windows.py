@@ -47,13 +47,6 @@ def test_keys_equal_those_of_a_plain_loop(lengths, windows):
     assert run(columns, starts, windows).tolist() == expected
 
 
-def test_polynomial_keys_equal_those_of_plain_arithmetic():
-    columns, base = np.array([[0, 5], [-1, 7]]), 2**63 + 3
-    values, seeds, numbers = compiled(columns, [0, 2], [[(0, 0)], [(1, 0), (0, 0), (1, 0)]])
-    expected = [[1 + a, (((2 + b) * base + a) * base + b) % 2**64] for a, b in columns.T.tolist()]
-    assert Windows(seeds, numbers).polynomials(values, base).tolist() == expected
-
-
 @pytest.mark.parametrize("starts", [[0, 5], [-1, 4], [0, 5, 4], []])
 def test_sequences_outside_the_columns_are_refused(starts):
     with pytest.raises(ValueError, match="column"):
