@@ -1,3 +1,5 @@
+import random
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -5,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ecrf.text import typography
-from ecrf.text._strings import SortedLines, Substrings, is_surely_mended, join_words
+from ecrf.text._strings import SortedLines, Substrings, is_surely_mended, join_words, tidy_spaces
 
 REPLACEMENTS = {ord("é"): "e", ord("æ"): "ae", ord("–"): " ", 0x301: "", ord("𠀀"): "𠀀", 0xD800: " "}
 
@@ -59,3 +61,23 @@ def test_a_last_line_without_an_end_is_refused():
 def test_every_line_of_the_list_of_words_is_found():
     words = Path(typography.__file__).with_name("hyphens.txt").read_text(encoding="utf-8").split()
     assert all(word in typography.known_words() for word in words)
+
+
+def test_only_characters_that_need_no_care_pass():
+    passed = "".join(chr(code) for code in range(0x3100) if tidy_spaces(chr(code)))
+    assert set("azé’β≥я") <= set(passed)
+    assert passed.isprintable()
+    assert unicodedata.is_normalized("NFC", passed)
+    assert not any(map(unicodedata.combining, passed))
+
+
+def test_spaces_are_tidied_as_by_splitting():
+    rng = random.Random(0)
+    for _ in range(2000):
+        text = "".join(rng.choices("aaaaé   \t\n\xa0\u2009", k=rng.randrange(40)))
+        assert tidy_spaces(text) == " ".join(text.split())
+        assert tidy_spaces(text + rng.choice("\0\x1b\u0301\ufeff\ud800")) is None
+
+
+def test_a_subclass_becomes_a_plain_string():
+    assert type(tidy_spaces(type("Number", (str,), {})("12"))) is str

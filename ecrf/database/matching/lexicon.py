@@ -7,8 +7,8 @@ training/matching/lexicon.py makes it.
 from functools import cache, lru_cache
 from pathlib import Path
 
-from ecrf.database.matching._lexicon import Lexicon
-from ecrf.database.matching._lexicon import hash_entry as hash_entry
+from ecrf.database.matching._scoring import Lexicon
+from ecrf.database.matching._scoring import hash_entry as hash_entry
 
 PATH = Path(__file__).with_name("lexicon.bin")  # n sorted 32-bit hashes, little-endian, and then their n codes
 RECURRING = "="  # the prefix of an entry for a whole title, without its spaces

@@ -21,7 +21,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from ecrf.database.matching._network import evaluate
+from ecrf.database.matching._scoring import evaluate
 from ecrf.database.matching.base import Findings
 from ecrf.object_types import Reason
 

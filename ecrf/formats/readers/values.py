@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from ecrf.document.text import strip_terminal_codes
-from ecrf.formats.readers._values import tidy_spaces
+from ecrf.text._strings import tidy_spaces
 from ecrf.text.patterns import lazy
 
 _NOT_TEXT = lazy(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff]")

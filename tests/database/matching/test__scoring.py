@@ -1,13 +1,16 @@
-"""The compiled network gives what its formula does."""
+"""The compiled network gives what its formula does, and the lexicon what a dict would."""
 
 import math
 import random
 from array import array
+from zlib import crc32
 
 import pytest
 
-from ecrf.database.matching._network import evaluate
+from ecrf.database.matching._scoring import Lexicon, evaluate, hash_entry
 
+RNG = random.Random(0)
+WORDS = sorted({"".join(RNG.choices("abé語\ud800", k=RNG.randrange(7))) for _ in range(400)})
 ROWS = {"title": {"same": 1, "slip": 2}, "year": {"same": 3}, "date": {"same": 3}}
 
 
@@ -34,3 +37,14 @@ def test_random_networks(hidden):
         assert evaluate(dict(reversed(evidence.items())), ROWS, *arrays, strict) == evaluate(
             evidence, ROWS, *arrays, strict
         )
+
+
+def test_a_hash_is_the_crc_of_the_bytes():
+    assert list(map(hash_entry, WORDS)) == [crc32(word.encode("utf-8", "surrogatepass")) for word in WORDS]
+
+
+@pytest.mark.parametrize("count", [0, 1, 2, 100])
+def test_listed_words_have_their_codes_and_others_none(count):
+    codes = {word: 255 - at for at, word in enumerate(sorted(WORDS[:count], key=hash_entry))}
+    lexicon = Lexicon(b"".join(hash_entry(word).to_bytes(4, "little") for word in codes) + bytes(codes.values()))
+    assert list(map(lexicon.look_up, WORDS)) == [codes.get(word, 0) for word in WORDS]
