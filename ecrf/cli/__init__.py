@@ -5,7 +5,6 @@
 on standard error.
 """
 
-import atexit
 import errno
 import gc
 import io
@@ -17,7 +16,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 from importlib import import_module
-from os import _exit as exit_at_once
 from typing import NoReturn
 
 import click
@@ -73,11 +71,8 @@ def main() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
     arguments = sys.argv[1:]
-    statuses: list[int] = []
     if arguments[:1] == ["dedupe"]:  # It keeps nearly all that it makes until it ends.
         gc.disable()
-        # Registered first, this runs last. It spares freeing those objects one by one.
-        atexit.register(lambda: statuses and exit_at_once(statuses[0]))
     if sys.platform == "win32":
         from ecrf.cli.windows import allow_colours, expand_wildcards
 
@@ -90,7 +85,6 @@ def main() -> NoReturn:
     except OSError:  # run() has dealt with it; Python would try again on its way out, and complain
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     gc.freeze()  # spares the last collection
-    statuses.append(status)
     sys.exit(status)
 
 
