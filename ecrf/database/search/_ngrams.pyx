@@ -31,11 +31,13 @@ from ecrf.database.search._text_keys cimport (
 # Tuning constants of the search. They are not part of the stored format.
 cdef enum:
     BUDGET = 2200  # postings read for the rare keys, whose lists are read whole
-    # With sieves, a small index gets less, or it would read even the lists of "of" and "the" to no purpose.
-    SMALL_BUDGET = 500
-    TEXTS_PER_POSTING = 32  # by which that grows
     HEAD = 4  # postings read for each common key
     SCORED = 36  # candidates scored, with two more for each hit wanted
+    # With sieves only close texts are wanted. They stand out sooner, and the more so in a small index.
+    MIN_SIFTED_BUDGET = 150
+    MAX_SIFTED_BUDGET = 1400
+    TEXTS_PER_POSTING = 128  # by which that budget grows
+    TEXTS_PER_SCORED = 4096  # by which the number of candidates grows to SCORED
     COMMON = 3  # the rarity of a common key; a rare key has more
     MAX_VOTES = 0x7000
     EQUAL_VOTES = 0x8000  # a bit above all other votes, for a text that equals the query
@@ -80,7 +82,7 @@ cdef class Search:
     """The working memory of one batch of queries."""
 
     cdef View *views
-    cdef Py_ssize_t view_count, texts, limit, budget
+    cdef Py_ssize_t view_count, texts, limit, budget, scored
     cdef uint8_t *symbols  # the query, of `size` symbols
     cdef Py_ssize_t size
     cdef uint64_t *keys  # the query's
@@ -118,9 +120,10 @@ cdef class Search:
                 fail(view)
             self.texts += view.texts
         self.limit = min(limit, self.texts)
-        self.budget = BUDGET + 64 * self.limit
+        self.budget, self.scored = BUDGET + 64 * self.limit, SCORED
         if sifts:
-            self.budget = min(self.budget, SMALL_BUDGET + self.texts // TEXTS_PER_POSTING)
+            self.budget = min(MAX_SIFTED_BUDGET, MIN_SIFTED_BUDGET + self.texts // TEXTS_PER_POSTING)
+            self.scored = min(SCORED, self.texts // TEXTS_PER_SCORED)
         room = 1 + self.budget + HEAD * self.view_count * max_keys(longest)
         for v in range(16):
             self.weights[v] = 120 // (v + 2)
@@ -160,7 +163,7 @@ cdef class Search:
 
     cdef int score_candidates(self) except -1 nogil:
         """Score the candidates that have the most votes, and keep the best hits, less those that the sieve drops."""
-        cdef Py_ssize_t i, kept = 0, wanted = SCORED + 2 * self.limit, end = self.candidate_count
+        cdef Py_ssize_t i, kept = 0, wanted = self.scored + 2 * self.limit, end = self.candidate_count
         cdef double floor = 0
         self.choose_best(wanted)
         if self.sieve and self.has_enough_ids(end):
