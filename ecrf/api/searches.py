@@ -14,7 +14,7 @@ from ecrf.api.pieces import PieceBuilder, Plan, make_mention
 from ecrf.database.lookahead import Prepared
 from ecrf.database.matching.groups import digest_record
 from ecrf.database.search.keys import SearchKeys, make_search_keys
-from ecrf.errors import EcrfError, EcrfWarning, InputError, WorkerCrashed
+from ecrf.errors import EcrfError, EcrfWarning, InputError, LimitError, WorkerCrashed
 from ecrf.formats.pair_table import is_pair_table, name_encoded
 from ecrf.formats.readers import Damage, Entry, LibraryFile, name_library, read_library
 from ecrf.formats.writers._json import encode_canonical
@@ -157,7 +157,7 @@ def _read_search(options: _Options, file: LibraryFile, builder: PieceBuilder) ->
                 search.damages.append(entry.make_error())
             else:
                 search.mentions.append(make_mention(path, entry))
-    except EcrfError as error:
+    except (InputError, LimitError) as error:  # Any other, such as a lost cluster, is no fault of the file.
         if not search.mentions and is_pair_table(file):
             message = f"{path}: this is a table of pairs, not an export; give it as the answers"
             return search._replace(failure=InputError(message))

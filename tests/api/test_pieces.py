@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import ecrf
 from ecrf.api import pieces, searches
+from ecrf.cli import run
 from ecrf.database.matching.schema import Schema
 from ecrf.formats.readers import read_library
 from ecrf.parallel.runner import TaskRunner
@@ -168,3 +169,22 @@ def test_a_file_is_read_only_a_few_pieces_ahead():
         builder = pieces.PieceBuilder(pieces.Plan(runner, lambda: None, 10, ahead=2))
         source = pieces.Source("a", None)
         assert max(len(read) - number for number in builder(source, lambda _, number: [number], list_parts())) == 30
+
+
+class LostWorkers(ThreadPoolExecutor):
+    """Fails at every task, as a cluster does that has lost its scheduler."""
+
+    def submit(self, *_):
+        raise ecrf.EcrfError("the cluster was lost")
+
+
+def test_lost_workers_are_no_fault_of_a_file_so_dedupe_gives_no_partial_result(files):
+    with small_pieces(16), LostWorkers(1) as lost:
+        assert dedupe(files[:1], lost) == ("the cluster was lost", [])
+
+
+def test_lost_workers_stop_the_import_of_several_files(files, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("ecrf.cli.db.filling.choose_executor", lambda *_: LostWorkers(1))
+    with small_pieces(16):
+        assert run(["db", "import", str(tmp_path / "a.db"), *map(str, files)]) == 1
+    assert capsys.readouterr().err.count("the cluster was lost") == 1

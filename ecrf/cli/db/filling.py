@@ -22,7 +22,7 @@ from ecrf.cli.arguments import (
 )
 from ecrf.cli.db.options import path_argument
 from ecrf.cli.messages import is_watched, progress_bar, report, say
-from ecrf.errors import EcrfError, StoreError
+from ecrf.errors import InputError, LimitError
 from ecrf.formats.writers.table import format_of
 from ecrf.text.plurals import pluralise
 
@@ -104,9 +104,7 @@ def _import_file(
                 progress=bar and (lambda count: bar("entries", count, None)),
                 executor=executor,
             )
-    except StoreError:  # The next file would fare no better.
-        raise
-    except EcrfError as error:
+    except (InputError, LimitError) as error:  # After any other, such as a full disk, the next file would fail too.
         report("error", error)
         return False
     if is_watched():
