@@ -151,7 +151,7 @@ def test_merge_and_split(ecrf):
 
 
 def test_review_lists_doubts_until_they_are_settled(ecrf, monkeypatch):
-    monkeypatch.setattr(Schema, "log_odds", lambda _, a, b: 0.0 if "Peat" in a.record["title"] else -math.log(3))
+    monkeypatch.setattr(Schema, "log_odds", lambda _, a, *__: 0.0 if "Peat" in a.record["title"] else -math.log(3))
     Path("b.bib").write_text(LIBRARY.replace("year =", "note = {Another copy}, year ="))
     ecrf("db import a.db b.bib")
     assert [(row["objects"], row["probability"]) for row in ecrf("db review a.db").rows] == [
