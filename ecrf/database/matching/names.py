@@ -42,6 +42,8 @@ def _name_texts(value: Any) -> list[str]:
     for name in value if type(value) is list else [value]:
         if not isinstance(name, dict):
             texts += plain_texts(name)
+        elif len(name) == 2 and (given := name.get("given")) and (family := name.get("family")):
+            texts.append(f"{given} {family}")
         elif text := " ".join(filter(None, _split_given_family(name))):
             texts.append(text)
     return texts

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -74,21 +74,25 @@ def hash_phrases(words: Keys, first: Ints, end: Ints) -> Keys:
 
 def make_term_keys(schema: Schema, records: Iterable[Record]) -> Keys:
     """Return one key for each occurrence of a term in the records."""
-    records = list(records)
+    counted = [attribute for attribute in schema.attributes if attribute.label]
+    values: dict[str, list[Any]] = {attribute.name: [] for attribute in counted}
+    for record in records:
+        for name, value in record.items():
+            if name in values:
+                values[name].append(value)
     keys = [np.empty(0, np.uint64)]
-    for attribute in schema.attributes if records else ():
-        name, label, read_texts = attribute.name, attribute.label, attribute.matcher.texts
-        values = [record[name] for record in records if name in record] if label else []
-        if not (texts := list(chain.from_iterable(map(read_texts, values)))):
+    for attribute in counted:
+        label, matcher = attribute.label, attribute.matcher
+        if not (texts := list(chain.from_iterable(map(matcher.texts, values[attribute.name])))):
             continue
-        words, bounds = hash_words(texts, split_words)
+        words, prefixes, bounds = hash_words(texts, split_words, 1 if matcher.name == "names" else _STEM_CHARACTERS)
         first, end = _select_values(bounds, 1)
         keys += words + make_salt(WORD, label), np.delete(hash_pairs(words), first) + make_salt(PAIR, label)
         keys += _make_value_keys(WHOLE, label, hash_phrases(words, first, end))
-        if attribute.matcher.name == "names":
-            keys += _make_value_keys(WHOLE, label, _hash_short_names(texts, words, bounds))
-        elif attribute.matcher.name == "venue":
-            keys += _make_value_keys(SHORT, label, _hash_abbreviations(texts, words, bounds))
+        if matcher.name == "names":
+            keys += _make_value_keys(WHOLE, label, _hash_short_names(words, prefixes, bounds))
+        elif matcher.name == "venue":
+            keys += _make_value_keys(SHORT, label, _hash_abbreviations(words, prefixes, bounds))
     return np.concatenate(keys)
 
 
@@ -99,16 +103,15 @@ def _select_values(bounds: Ints, min_words: int) -> tuple[Ints, Ints]:
     return first[is_kept], end[is_kept]
 
 
-def _hash_short_names(texts: list[str], words: Keys, bounds: Ints) -> Keys:
+def _hash_short_names(words: Keys, letters: Keys, bounds: Ints) -> Keys:
     """Hash each name as it is often printed: as its last word, with the initial of its first on either side."""
     first, end = _select_values(bounds, 2)
-    initials, families = hash_words(texts, split_words, 1)[0][first], words[end - 1]
+    initials, families = letters[first], words[end - 1]
     return np.concatenate([initials + families * np.uint64(_BASE), families + initials * np.uint64(_BASE)])
 
 
-def _hash_abbreviations(texts: list[str], words: Keys, bounds: Ints) -> Keys:
-    """Hash each venue as the phrase of its words' `stem_abbreviation`, if it has at least two."""
-    stems = hash_words(texts, split_words, _STEM_CHARACTERS)[0]
+def _hash_abbreviations(words: Keys, stems: Keys, bounds: Ints) -> Keys:
+    """Hash each venue as the phrase of its words' `stem_abbreviation`, if it has at least two. It changes `stems`."""
     for word, stem in zip(hash_strings(_IRREGULAR_STEMS), _IRREGULAR_STEMS.values(), strict=True):
         stems[words == word] = hash_strings([stem])[0] if stem else 0
     stems_before = np.append(0, np.cumsum(stems > 0))

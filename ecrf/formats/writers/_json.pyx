@@ -7,13 +7,14 @@ U+0085, U+2028 and U+2029 are escaped too: JSON allows them in a string, but man
 import json
 
 cimport cython
-from cpython.dict cimport PyDict_Keys
+from cpython.dict cimport PyDict_Next
 from cpython.exc cimport PyErr_Clear
-from cpython.list cimport PyList_Sort
+from cpython.list cimport PyList_GetItem, PyList_Size
 from cpython.long cimport PyLong_AsLongAndOverflow
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
-from cpython.tuple cimport PyTuple_GetItem
-from cpython.unicode cimport PyUnicode_DecodeUTF8
+from cpython.ref cimport PyObject
+from cpython.tuple cimport PyTuple_GetItem, PyTuple_Size
+from cpython.unicode cimport PyUnicode_Compare, PyUnicode_DecodeUTF8
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, strlen
 
@@ -23,8 +24,13 @@ cdef extern from "Python.h":
 
 cdef enum:
     MAX_DEPTH = 32  # Deeper values are left to `json`, which guards the stack.
+    MAX_MEMBERS = 48  # Larger dicts are left to it too, since keys are sorted by insertion.
     FIRST_CAPACITY = 4096  # bytes
     LONGEST_ESCAPE = 6  # bytes, as in \u001f
+
+cdef struct Member:  # of a dict, which owns both
+    PyObject *key
+    PyObject *value
 
 cdef const char *HEX = b"0123456789abcdef"
 cdef char NEEDS_CARE[256]  # the bytes that may start a character that is escaped
@@ -182,39 +188,51 @@ cdef class Buffer:
         return 0
 
     cdef int put_compact(self, value, bint sorts_keys, int depth) except -1:
-        cdef Py_ssize_t start = self.size
-        if isinstance(value, str):
+        cdef Py_ssize_t at
+        if type(value) is str:
             return self.put_ascii_string(value)
         if type(value) is int:
             return self.put_int(value)
+        if type(value) is dict and depth < MAX_DEPTH and self.put_members(value, sorts_keys, depth + 1):
+            return 0
+        if type(value) is list and depth < MAX_DEPTH:  # Indexing spares an iterator.
+            self.put(b"[")
+            for at in range(PyList_Size(value)):
+                self.put(b"," if at else b"")
+                self.put_compact(<object>PyList_GetItem(value, at), sorts_keys, depth + 1)
+            return self.put(b"]")
+        if isinstance(value, tuple) and depth < MAX_DEPTH:
+            self.put(b"[")
+            for at in range(PyTuple_Size(value)):
+                self.put(b"," if at else b"")
+                self.put_compact(<object>PyTuple_GetItem(value, at), sorts_keys, depth + 1)
+            return self.put(b"]")
         if type(value) is float:
             return self.put_float(value)
         if value is None or type(value) is bool:
             return self.put(b"null" if value is None else b"true" if value else b"false")
-        if isinstance(value, (list, tuple)) and depth < MAX_DEPTH:
-            self.put(b"[")
-            for item in value:
-                if self.size > start + 1:
-                    self.put(b",")
-                self.put_compact(item, sorts_keys, depth + 1)
-            return self.put(b"]")
-        if type(value) is dict and depth < MAX_DEPTH:
-            keys = PyDict_Keys(value)
-            if sorts_keys:
-                PyList_Sort(keys)
-            self.put(b"{")
-            for key in keys:
-                if type(key) is not str:
-                    break
-                if self.size > start + 1:
-                    self.put(b",")
-                self.put_ascii_string(key)
-                self.put(b":")
-                self.put_compact((<dict>value)[key], sorts_keys, depth + 1)
-            else:
-                return self.put(b"}")
-            self.size = start
         return self.put_text(json.dumps(value, separators=(",", ":"), sort_keys=sorts_keys), False)
+
+    cdef bint put_members(self, mapping, bint sorts_keys, int depth) except -1:
+        """Write a dict compactly, and return True. If it is large or a key is no string, write nothing."""
+        cdef Member members[MAX_MEMBERS]
+        cdef Member member
+        cdef Py_ssize_t at, place = 0, count = 0
+        while PyDict_Next(mapping, &place, &member.key, &member.value):
+            if count == MAX_MEMBERS or type(<object>member.key) is not str:
+                return False
+            at = count
+            while sorts_keys and at and PyUnicode_Compare(<object>members[at - 1].key, <object>member.key) > 0:
+                members[at], at = members[at - 1], at - 1
+            members[at], count = member, count + 1
+        self.put(b"{")
+        for at in range(count):
+            self.put(b"," if at else b"")
+            self.put_ascii_string(<object>members[at].key)
+            self.put(b":")
+            self.put_compact(<object>members[at].value, sorts_keys, depth)
+        self.put(b"}")
+        return True
 
     cdef str finish(self):
         return PyUnicode_DecodeUTF8(self.data, self.size, b"surrogatepass")

@@ -12,7 +12,8 @@ TEXTS = st.text(st.characters(max_codepoint=127)) | st.text("aZ@[`{09/:' é’٣
 
 @given(st.lists(TEXTS, max_size=8), st.integers(0, 3))
 def test_the_hashes_are_those_of_the_split_words(texts, prefix):
-    words = [[word[: prefix or None] for word in split_words(text)] for text in texts]
-    hashes, bounds = hash_words(texts, split_words, prefix)
+    words = list(map(split_words, texts))
+    hashes, prefixes, bounds = hash_words(texts, split_words, prefix)
     assert hashes.tolist() == hash_strings([word for each in words for word in each]).tolist()
+    assert prefixes.tolist() == hash_strings([word[: prefix or None] for each in words for word in each]).tolist()
     assert bounds.tolist() == list(accumulate(map(len, words), initial=0))
