@@ -5,7 +5,14 @@ from pathlib import Path
 from ecrf.database.matching import IDENTIFIER, NAMES, NUMBER, PAGES, TEXT, TITLE, VENUE, YEAR
 from ecrf.database.matching.model import CIRCUMSTANCES, STRICT
 from ecrf.database.matching.schema import Attribute, Profile, Schema
-from ecrf.schemas.paper_evidence import are_unrelated, compare_in_stages, compare_papers, names_meeting, read_sort
+from ecrf.schemas.paper_evidence import (
+    are_unrelated,
+    compare_in_stages,
+    compare_papers,
+    limit_odds,
+    names_meeting,
+    read_sort,
+)
 
 _VERSION_SORTS = frozenset({"preprint", "report", "thesis", "collected", "periodical"})
 _MAX_YEARS_BETWEEN_VERSIONS = 6
@@ -72,5 +79,6 @@ PAPER = Schema(
     compare_records=compare_papers,
     compare_in_stages=compare_in_stages,
     is_unrelated=are_unrelated,
+    limit_odds=limit_odds,
     are_versions=_are_versions,
 )

@@ -1,5 +1,6 @@
 """Gathers the evidence on whether two papers are one. It does not trust a value to be in the right field."""
 
+import math
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -21,6 +22,8 @@ _MAX_CHARACTERS = 1000  # of a text in which another record's words are sought
 _FRONT_PAGES = 4  # on which a column may start in every issue
 _MAX_YEARS_ONLINE = 3  # before an article is printed
 _ABSTRACT_CHARACTERS = 200  # that are compared
+_VAGUE_FIELDS = frozenset({CIRCUMSTANCES, "date", "authors", "sort", "edition"})  # many works agree in all of these
+_MAX_ODDS_BY_AUTHORS, _MAX_ODDS_BY_DATE = -0.5, -3.0  # a doubt, and not even that
 
 # Libraries and parsers do not agree on the finer types: a paper in a series of proceedings may be any of three.
 _SORTS = {
@@ -192,6 +195,22 @@ def _share_only_a_page(a: Profile, b: Profile, last: int, other_last: int) -> bo
         return False
     first, other = (NAMES.key(each.record.get("author") or "") for each in (a, b))
     return bool(first and other) and first != other
+
+
+def limit_odds(first: Profile, second: Profile, evidence: Evidence) -> float:
+    """Return the highest log-odds of two records that can be compared in no more than their authors and dates.
+
+    The model was fitted to few such pairs. A date alone says nothing. With authors it may be a short citation of the
+    titled record, but not if the untitled one describes its work in some other way.
+    """
+    if not _VAGUE_FIELDS.issuperset(evidence):
+        return math.inf
+    titled, other = (first, second.prepared) if first.prepared.title else (second, first.prepared)
+    if titled.text and f" {titled.text} " in other.beside_title:  # The title was read as another field.
+        return math.inf
+    if "authors" not in evidence:
+        return _MAX_ODDS_BY_DATE
+    return _MAX_ODDS_BY_AUTHORS if titled.text and other.values.keys() - {"date"} else math.inf
 
 
 def _compare_sorts(sorts: set[str], *, parsed: bool) -> Findings:

@@ -316,3 +316,18 @@ def test_a_first_page_alone_does_not_relate_two_imported_papers(changes, parsed,
     other = paper("Scheduling freight on narrow railways", **PLACE | {"by": "Ines Brandt", "page": "311-330"} | changes)
     profiles = PAPER.profile(paper(**PLACE), parsed=False), PAPER.profile(other, parsed=parsed)
     assert PAPER.is_unrelated(*profiles) is is_unrelated
+
+
+@pytest.mark.parametrize(
+    ("untitled", "low", "high"),
+    [
+        (paper("", by="", **PLACE), 0, 0.1),
+        (paper("", by="", venue=""), 0, 0.1),
+        (paper("", **PLACE), 0.1, 0.5),
+        (paper("", venue="", number="TR-16-022"), 0.1, 0.5),
+        (paper("", venue=TITLE), 0.5, 1),
+    ],
+)
+def test_authors_and_a_year_do_not_join_a_title_to_a_place(untitled, low, high):
+    a, b = (PAPER.profile(record, parsed=True) for record in (paper(venue=""), untitled))
+    assert low < PAPER.probability(a, b) == PAPER.probability(b, a) < high

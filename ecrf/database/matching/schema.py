@@ -102,6 +102,8 @@ class Schema:
     )
     # A quick test that spares most candidates the comparison.
     is_unrelated: Callable[[Profile, Profile], bool] = field(default=lambda a, b: False, repr=False)
+    # The highest log-odds that the evidence on two records can justify, whatever the model says.
+    limit_odds: Callable[[Profile, Profile, Evidence], float] | None = field(default=None, repr=False)
     # Whether two records that do not match are versions of one work, such as a preprint and its article.
     are_versions: Callable[[Profile, Profile], bool] | None = field(default=None, repr=False)
 
@@ -193,12 +195,13 @@ class Schema:
         if self.is_unrelated(a, b):
             return UNRELATED
         if floor <= UNRELATED or not self.compare_in_stages:
-            return max(self._score(self.compare(a, b)), UNRELATED + 1)
-        for evidence, is_final in self.compare_in_stages(a, b):
-            odds = max(self.model.score(evidence), UNRELATED + 1)
-            if odds < floor and not is_final:
-                return UpperBound(odds)
-        return odds
+            odds = max(self._score(evidence := self.compare(a, b)), UNRELATED + 1)
+        else:
+            for evidence, is_final in self.compare_in_stages(a, b):
+                odds = max(self.model.score(evidence), UNRELATED + 1)
+                if odds < floor and not is_final:
+                    return UpperBound(odds)
+        return min(odds, self.limit_odds(a, b, evidence)) if self.limit_odds else odds
 
     def has_disagreement(self, a: Profile, b: Profile) -> bool:
         """Return whether something counts against a match. If nothing does, low odds mean that little is shared."""

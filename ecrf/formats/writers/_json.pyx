@@ -189,7 +189,7 @@ cdef class Buffer:
 
     cdef int put_compact(self, value, bint sorts_keys, int depth) except -1:
         cdef Py_ssize_t at
-        if type(value) is str:
+        if isinstance(value, str):
             return self.put_ascii_string(value)
         if type(value) is int:
             return self.put_int(value)
