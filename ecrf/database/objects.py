@@ -5,6 +5,7 @@ from __future__ import annotations
 import sqlite3
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 from typing import Any, Literal, NamedTuple
 
@@ -160,21 +161,27 @@ def select_mentions(
 
 def encode_mention(mention: Mention) -> EncodedMention:
     """Return the texts in which a mention is stored."""
-    return _encode_origin(mention), to_json(mention.record), mention.original and encode_original(mention.original)
+    origin = mention.id, mention.text, mention.confidence
+    original = mention.original and encode_original(mention.original)
+    return to_json((*origin, True) if mention.corrected else origin), to_json(mention.record), original
 
 
 def write_mentions(
-    connection: sqlite3.Connection, mentions: Sequence[StoredMention], encoded: Sequence[EncodedMention] = ()
+    connection: sqlite3.Connection,
+    mentions: Iterable[tuple[int, int, Mention]],
+    encoded: Mapping[int, EncodedMention] | None = None,
 ) -> None:
-    """Store mentions with their originals, in place of any that have the same ids. They may be `encoded` already."""
-    pairs = list(zip(mentions, encoded or [encode_mention(each.mention) for each in mentions], strict=True))
-    sources = {source: to_json(source) for source in {each.mention.source for each in mentions}}
-    rows = [
-        (id_, object_id, int(mention.parsed), sources[mention.source], origin, record)
-        for (id_, object_id, mention), (origin, record, _) in pairs
-    ]
+    """Store mentions, given as in `StoredMention`, with their originals, in place of any that have the same ids.
+
+    Some may be `encoded` already, under the `id` of their records.
+    """
+    rows, originals, encode_source = [], [], cache(to_json)
+    for id_, live_id, mention in mentions:
+        origin, record, original = (encoded and encoded.get(id(mention.record))) or encode_mention(mention)
+        rows.append((id_, live_id, 1 if mention.parsed else 0, encode_source(mention.source), origin, record))
+        originals.append((id_, original))
     insert_rows(connection, "INSERT OR REPLACE INTO mentions VALUES {}", rows)
-    write_originals(connection, [(stored.id, original) for stored, (_, _, original) in pairs])
+    write_originals(connection, originals)
 
 
 def read_edits(connection: sqlite3.Connection, live_ids: Iterable[int]) -> dict[int, dict[str, Any]]:
@@ -191,12 +198,6 @@ def read_edits(connection: sqlite3.Connection, live_ids: Iterable[int]) -> dict[
             is_second = own.get(key) and is_united(key)
             own[key] = unite(key, list(filter(None, (own[key], value)))) if is_second else value
     return edits
-
-
-def _encode_origin(mention: Mention) -> str:
-    """Return a mention's value in the column `origin`."""
-    origin = [mention.id, mention.text, mention.confidence]
-    return to_json([*origin, True] if mention.corrected else origin)
 
 
 def next_id(connection: sqlite3.Connection, table: str) -> int:

@@ -134,7 +134,7 @@ class Region:
         searches = [*self.keys.items(), *self._block_keys]
         found: dict[Entry, set[int]] = {}
         for (entry, _), ids in zip(searches, self.index.find_candidates([keys for _, keys in searches]), strict=True):
-            if ids := {id_ for id_ in ids if id_ not in self.opened}:
+            if ids and (ids := {id_ for id_ in ids if id_ not in self.opened}):
                 found.setdefault(entry, set()).update(ids)
         self._read_clusters(set().union(*found.values()))
         samples_of = ((entry, self.clusters[id_].entries) for entry, ids in found.items() for id_ in ids)

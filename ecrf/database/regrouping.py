@@ -9,7 +9,7 @@ from __future__ import annotations
 import sqlite3
 from collections import Counter
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import count
 
 from ecrf.database import near_pairs, objects
@@ -132,10 +132,8 @@ def store_region(region: Region, *, cleans_index: bool = False) -> int:
 class _Outcome:
     """What one group is made of."""
 
-    mentions: list[Entry] = field(default_factory=list)  # new, or from opened objects
-    live_ids: list[int] = field(
-        default_factory=list
-    )  # of the whole objects in it, and the opened ones it has founders of
+    mentions: list[Entry]  # new, or from opened objects
+    live_ids: list[int]  # of the whole objects in it, and the opened ones it has founders of
     id: int = 0
 
 
@@ -145,7 +143,7 @@ class _Writer:
     def __init__(self, region: Region, unindexed: set[int]) -> None:
         self._region, self._unindexed = region, unindexed
         self._connection, self._schema = region.connection, region.schema
-        self._outcomes = {group: _Outcome() for group in region.grouping.list_groups()}
+        self._outcomes = {group: _Outcome([], []) for group in region.grouping.list_groups()}
 
     def write(self) -> int:
         """Store the region, and return the number of objects that its new mentions have founded."""
@@ -188,25 +186,31 @@ class _Writer:
                 revivable.setdefault(group_of[opened[founder]], id_)
         new_ids, founders = count(objects.next_id(self._connection, "objects")), {}
         for group, outcome in outcomes.items():
-            outcome.id = min(outcome.live_ids, default=revivable.get(group, 0))
-            if not outcome.id:
-                outcome.id = next(new_ids)
-                founders[outcome.id] = min(outcome.mentions, key=lambda entry: region.mentions[entry].id)
+            if outcome.live_ids:
+                outcome.id = min(outcome.live_ids)
+            elif group in revivable:
+                outcome.id = revivable[group]
+            else:
+                outcome.id, own = next(new_ids), outcome.mentions
+                founders[outcome.id] = min(own, key=lambda each: region.mentions[each].id) if len(own) > 1 else own[0]
         return founders
 
     def _write_mentions(self, founders: dict[int, Entry]) -> None:
         """Store the new mentions and objects with their term counts, and move the mentions of opened objects."""
         connection, mentions = self._connection, self._region.mentions
-        placed = [(mentions[entry], each.id) for each in self._outcomes.values() for entry in each.mentions]
-        new = [objects.StoredMention(stored.id, id_, stored.mention) for stored, id_ in placed if stored.object == NEW]
-        added, lookahead = [stored.mention for stored in new], self._region.lookahead
-        encoded = [lookahead.rows.get(id(each.record)) or objects.encode_mention(each) for each in added]
-        objects.write_mentions(connection, new, encoded)
-        moves = [(id_, stored.id) for stored, id_ in placed if stored.object not in (NEW, id_)]
+        outcomes, group_of, lookahead = self._outcomes, self._region.grouping.group_of, self._region.lookahead
+        new, moves = [], []
+        for entry, (id_, former, mention) in mentions.items():
+            live_id = outcomes[group_of[entry]].id
+            if former == NEW:
+                new.append((id_, live_id, mention))
+            elif former != live_id:
+                moves.append((live_id, id_))
+        objects.write_mentions(connection, new, lookahead.rows)
         connection.executemany("UPDATE mentions SET object = ? WHERE id = ?", moves)
         rows = [(id_, self._schema.name, mentions[entry].id, 1, 1) for id_, entry in founders.items()]
         insert_rows(connection, "INSERT INTO objects (id, schema, founder, size, voted) VALUES {}", rows)
-        self._region.index.counts.add(make_mention_terms(self._schema, added, lookahead))
+        self._region.index.counts.add(make_mention_terms(self._schema, [each for _, _, each in new], lookahead))
 
     def _update(self, group: Group, outcome: _Outcome) -> list[SearchKeys]:
         """Write the row of a group's object, and return the keys of those of its samples that the index lacks."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sqlite3
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from operator import itemgetter
 
 import numpy as np
 
@@ -18,11 +19,11 @@ from ecrf.database.search.keys import MAX_CANDIDATES, SearchKeys
 
 
 def _list_texts(entries: Iterable[tuple[int, SearchKeys]]) -> list[tuple[int, str]]:
-    return list(dict.fromkeys((id_ << SIGNATURE_BITS | keys.signature, keys.text) for id_, keys in entries))
+    return list({(id_ << SIGNATURE_BITS | keys.signature, keys.text): None for id_, keys in entries})
 
 
 def _list_key_rows(entries: Iterable[tuple[int, SearchKeys]]) -> list[tuple[int, int]]:
-    return sorted((key, id_) for id_, keys in entries for key in keys.exact)
+    return sorted([(key, id_) for id_, keys in entries for key in keys.exact], key=itemgetter(0))
 
 
 class CandidateIndex:
@@ -85,7 +86,7 @@ class CandidateIndex:
         if by_text is None:
             texts, sieves = [keys.text for keys in all_keys], [keys.sieve for keys in all_keys]
             all_hits = self._texts.search(texts, MAX_CANDIDATES, sieves)
-            by_text = [[entry >> SIGNATURE_BITS for entry, _ in hits] for hits in all_hits]
+            by_text = [[entry >> SIGNATURE_BITS for entry, _ in hits] if hits else () for hits in all_hits]
         by_key = self._find_by_keys({key for keys in all_keys for key in keys.exact})
         candidates = list(map(set, by_text))
         for keys, ids in zip(all_keys, candidates, strict=True):

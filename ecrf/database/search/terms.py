@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ecrf.crf import hash_strings
+from ecrf.database.matching.base import plain_texts
 from ecrf.database.search._words import hash_words
 from ecrf.text.folding import fold
 
@@ -83,7 +84,8 @@ def make_term_keys(schema: Schema, records: Iterable[Record]) -> Keys:
     keys = [np.empty(0, np.uint64)]
     for attribute in counted:
         label, matcher = attribute.label, attribute.matcher
-        if not (texts := list(chain.from_iterable(map(matcher.texts, values[attribute.name])))):
+        read, listed = matcher.texts, values[attribute.name]
+        if not (texts := plain_texts(listed) if read is plain_texts else list(chain.from_iterable(map(read, listed)))):
             continue
         words, prefixes, bounds = hash_words(texts, split_words, 1 if matcher.name == "names" else _STEM_CHARACTERS)
         first, end = _select_values(bounds, 1)
