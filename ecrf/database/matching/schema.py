@@ -157,11 +157,13 @@ class Schema:
 
         The attributes' parts of them are left in `parts`, by name, as far as they were needed.
         """
-        keys, parts = [], {} if parts is None else parts
-        for key, group in self._key_groups:
-            for attribute in group:
-                if (part := parts.get(name := attribute.name)) is None:
-                    value = attribute.value(record) if "." in name else record.get(name)
+        keys, parts, present = [], {} if parts is None else parts, record.keys()
+        for key, needed, group in self._key_groups:
+            if not present >= needed:
+                continue
+            for name, attribute in group:
+                if (part := parts.get(name)) is None:
+                    value = record[name] if name in needed else attribute.value(record)
                     part = parts[name] = attribute.matcher.key(value) if value else ""
                 if not part:
                     break
@@ -285,11 +287,21 @@ class Schema:
         return self.key_attributes[0]
 
     @cached_property
-    def _key_groups(self) -> list[tuple[str, tuple[Attribute, ...]]]:
-        """The groups of attributes that form exact keys, each with the prefix of its keys. Databases store these."""
+    def _key_groups(self) -> list[tuple[str, set[str], list[tuple[str, Attribute]]]]:
+        """The groups of attributes that form exact keys. Databases store these.
+
+        Each is the prefix of its keys, the names that a record must have at its top level, and its attributes by name.
+        """
         by_name = {attribute.name: attribute for attribute in self.attributes}
         groups = [
             *(tuple(by_name[name] for name in key) for key in self.blocking_keys),
             *((attribute,) for attribute in self.attributes if attribute.matcher.unique),
         ]
-        return [("".join(a.name[0] for a in group) if len(group) > 1 else group[0].name, group) for group in groups]
+        return [
+            (
+                "".join(a.name[0] for a in group) if len(group) > 1 else group[0].name,
+                {a.name for a in group if "." not in a.name},
+                [(a.name, a) for a in group],
+            )
+            for group in groups
+        ]
