@@ -15,10 +15,6 @@ _CODE_PAGES = ("cp1250", "cp1251", "cp1252", "cp932", "gb18030")
 _PRIORS = {"cp1252": 1.1}  # It is much the commonest, and on a few accents chardet nearly ties it with cp1250.
 # chardet reads only the start of what it is given, so it is given the bytes outside ASCII, with some text around them.
 _AROUND_NON_ASCII = rb"[^\n\x80-\xff]{0,100}+(?:[\x80-\xff][^\n\x80-\xff]{0,100}+)++"
-# A list of authors mixes languages, which misleads chardet. These are ão, ña, ør, a first å and a last à in cp1252.
-# What cp1250 makes of them (ăo, ńa, řr, a first ĺ and a last ŕ) is not spelt in any of its languages.
-_WESTERN_SPELLING = rb"\xe3o|\xf1[aeiou]|\xf8r|(?<![A-Za-z\x80-\xff])[\xc5\xe5][a-z]|[a-z]\xe0[ ,.;\r\n]"
-_CENTRAL_LETTER = rb"[\x8c\x9a\x9c\x9e\x9f\xa3\xaf\xb3\xb9\xba\xbf\xec\xf5\xf9\xfb\xfe]"  # š, ł, ě, ő, ş and so on
 _ASCII_RUN = rb"[\t\n\r -~]{20,}+"
 _MARKED_UTF16 = rb"\xff\xfe(?:[\t\n\r -~]\0){4}|\xfe\xff(?:\0[\t\n\r -~]){4}"
 _SAMPLE_BYTES = 1 << 14
@@ -43,17 +39,6 @@ def make_decoder(
     if encoding is not None:
         return _NamedDecoder(encoding, name)
     return _MarkedDecoder(name) if head.startswith(UTF16_MARKS) else _DetectingDecoder(name, remedy)
-
-
-def _guess_code_page(sample: bytes) -> str | None:
-    """Return the likeliest code page, or None for binary data, which the readers refuse."""
-    import chardet
-
-    guesses = chardet.detect_all(sample, True, include_encodings=_CODE_PAGES, compat_names=False)
-    guess = max(guesses, key=lambda each: each["confidence"] * _PRIORS.get(each["encoding"] or "", 1.0))["encoding"]
-    if guess == "cp1250" and len(re.findall(_WESTERN_SPELLING, sample)) > len(re.findall(_CENTRAL_LETTER, sample)):
-        return "cp1252"
-    return guess
 
 
 def _mixed_error(name: str) -> EcrfError:
@@ -138,13 +123,16 @@ class _DetectingDecoder(codecs.BufferedIncrementalDecoder):
 
     def _decode_code_page(self, data: bytes, final: bool, *, has_utf8: bool) -> tuple[str, int]:
         """Decode a chunk in its code page. ftfy, which is slow, restores any UTF-8 that was pasted into it."""
+        import chardet
         import ftfy
 
         previous = self._code_page
         if len(self._sample) < _SAMPLE_BYTES:  # A guess from the first few accents must not settle a long file.
             lines = b"\n".join(line for line in data.split(b"\n") if not line.isascii())  # The pattern is slow.
             self._sample += b"\n" * bool(self._sample) + b"\n".join(re.findall(_AROUND_NON_ASCII, lines))
-            self._code_page = _guess_code_page(self._sample)
+            guesses = chardet.detect_all(self._sample, True, include_encodings=_CODE_PAGES, compat_names=False)
+            guess = max(guesses, key=lambda each: each["confidence"] * _PRIORS.get(each["encoding"] or "", 1.0))
+            self._code_page = guess["encoding"]  # None for binary data, which the readers refuse
         if self._code_page not in (None, previous):
             _warn(f"{self._name}: not UTF-8, so read as {self._code_page}; if letters look wrong, {self._remedy}")
         decoder = codecs.getincrementaldecoder(self._code_page or "cp1252")("replace")

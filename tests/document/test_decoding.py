@@ -107,19 +107,3 @@ def test_utf16_joined_to_another_encoding_is_refused(encodings):
 def test_japanese_whose_bytes_are_all_ascii_is_utf16():
     text = "日本のうえに上がるものと本のはなしをする"
     assert decode(text.encode("utf-16")) == text
-
-
-@pytest.mark.parametrize(
-    ("encoding", "names"),
-    [
-        ("cp1252", "Szilágyi, Ildikó; Kovács, Zoltán; Bárány, Mária; Lévai, Péter; Brandão, João; Muñoz, Inés"),
-        ("cp1252", "Szilágyi, Ildikó; Kovács, Zoltán; Bárány, Mária; Lévai, Péter; Åberg, Bjørn"),
-        ("cp1250", "Szilágyi, Ildikó; Kovács, Zoltán; Szőke, Mária; Szűcs, Péter"),
-        ("cp1250", "Wałęsa, Łucja; Dąbrowski, Paweł; Kamiński, Błażej; Muńoz, Ana"),
-        ("cp1250", "Dvořák, Jiří; Kovář, Přemysl; Černý, Ondřej"),
-    ],
-)
-def test_names_in_several_languages_keep_their_letters(encoding, names):
-    text = PLAIN + names.replace("; ", "\n") + "\n"
-    with pytest.warns(EcrfWarning, match=encoding):
-        assert decode(text.encode(encoding)) == text
