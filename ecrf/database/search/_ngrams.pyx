@@ -37,7 +37,7 @@ cdef enum:
     MIN_SIFTED_BUDGET = 150
     MAX_SIFTED_BUDGET = 1400
     TEXTS_PER_POSTING = 128  # by which that budget grows
-    TEXTS_PER_SCORED = 4096  # by which the number of candidates grows to SCORED
+    TEXTS_PER_SCORED = 512  # by which the number of candidates grows to SCORED
     COMMON = 3  # the rarity of a common key; a rare key has more
     MAX_VOTES = 0x7000
     EQUAL_VOTES = 0x8000  # a bit above all other votes, for a text that equals the query
