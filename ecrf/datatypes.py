@@ -81,7 +81,11 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    """The text that describes one object, as it is printed, line breaks included."""
+    """The text that describes one object, as it is printed, line breaks included.
+
+    A constraint is a `Span`. With confidence 1 it forces exactly that field, and with 0 it forbids the label there. A
+    value in between is weighed against the text. The label "" stands for no field.
+    """
 
     text: str
     source: str | None = None  # the path as it was given

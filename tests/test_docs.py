@@ -1,4 +1,9 @@
-"""The examples of README.md and docs/ work as written. docs/development.md says how they are read."""
+"""The examples of README.md and docs/ work as written.
+
+Each page runs beside a copy of examples/. Its `python` blocks share their names, and those with `>>>` are doctests. In
+`console` blocks, each `ecrf` command must succeed unless its error is shown, and must print any output that is shown,
+where `...` matches anything.
+"""
 
 import doctest
 import os

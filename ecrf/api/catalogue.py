@@ -50,6 +50,9 @@ def catalogue(
     in `skipped`, with warnings.
     With `database`, the pages join those that it holds, and the products that they belong to are returned whole.
     `progress(stage, done, total)` is called as the work goes on. The other options are those of `mine`.
+
+    HTML in memory is text, bytes or a stream. A pair (name, html) or a dict names it, and otherwise its source is "page
+    1" and so on. A page of a WARC file has its address as its source.
     """
     seeds, failures, stored = read_seeds(lexicon), dict[str, str](), None
     if database is not None:

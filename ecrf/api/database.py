@@ -73,6 +73,9 @@ class Database:
     Each change is committed when its call returns. It waits for other writers for up to `timeout` seconds, and then
     raises `StoreBusyError`. A database may be pickled, and shared between threads.
     Where no `kind` is given, papers are meant, or products if the database holds nothing else.
+
+    The path ":memory:" gives a database with no file, which reaches workers as a copy. A `kind` is "paper", "person",
+    "product", or your own kind's name, TOML file or `Kind`. Iteration and `len` cover the default kind.
     """
 
     def __init__(self, path: _Path, *, create: bool = True, timeout: float = WRITER_TIMEOUT_SECONDS) -> None:
@@ -198,6 +201,9 @@ class Database:
         A file is a path, or a binary stream and its name. `companions` are other files that hold BibTeX macros and
         crossref parents. A damaged entry's error goes to `on_error`, or else becomes a warning. `progress` is called
         with the number of entries done. `executor`, or a number of processes, reads and compares the entries.
+
+        `format` is a name that `ecrf db import --from` takes. It and `encoding` are detected by default. The result
+        counts the `entries`, `new_mentions`, `new_objects`, `damaged` entries and `updated` ones.
         """
         from ecrf.api.importing import Library, import_library, open_library
 
@@ -267,7 +273,7 @@ class Database:
     ) -> list[Object]:
         """Find the objects whose title resembles `text`, or whose record has all of its words, best first.
 
-        It takes the filters of `objects`.
+        It returns at most `limit`, and takes the filters of `objects`. With a filter, the text may be empty.
         """
         subset = Subset(self._store, self._kinds.find_schema(kind), filters)
         if not isinstance(text, str) or not (fold(text) or subset.is_filtered):
@@ -287,7 +293,12 @@ class Database:
         return list_most_cited(self._store, _check_limit(limit))
 
     def stats(self, *, kind: _Kind | None = None) -> dict[str, Any]:
-        """Count the objects, mentions, doubts and sources of a kind."""
+        """Count the objects, mentions, doubts and sources of a kind.
+
+        The keys are `kind`, `objects`, `mentions` (of which some are `imported` and the rest `parsed`), `merged`
+        (objects with several mentions), `doubtful_pairs`, `split_pairs` (kept apart), and `sources`, which lists each
+        `source` with its number of `mentions`.
+        """
         return queries.compute_stats(self._store, self._kinds.find_schema(kind))
 
     def prisma_counts(self) -> PrismaCounts:
@@ -324,7 +335,11 @@ class Database:
         return compare_objects(self._store, self._schema_of(first), first, second)
 
     def review(self, *, limit: int | None = 20, kind: _Kind | None = None) -> list[Doubt]:
-        """List the pairs of objects that were nearly merged, likeliest first, with their reasons. None lists all."""
+        """List at most `limit` pairs of objects that were nearly merged, likeliest first. None lists all.
+
+        Their reasons come from the installed matcher. Their probabilities are stored, so after an upgrade they are the
+        older matcher's until `rematch` is run.
+        """
         limit = _MAX_RESULTS if limit is None else _check_limit(limit)
         return list_doubts(self._store, self._kinds.find_schema(kind), limit)
 
@@ -394,6 +409,10 @@ class Database:
         """Set fields of an object's record, whatever its mentions say now or later, and return what became of each.
 
         A value is text, as a table would hold it, or CSL-JSON. None or "" clears the field.
+
+        A field goes by its CSL key, by a name that a table's column may have, or as "custom.NAME". "key" is the
+        citation key. An edit stays with the id that it was made on, so undoing a merge gives each object its own edits
+        back.
         """
         if not isinstance(fields, Mapping | None) or not (fields := {**(fields or {}), **more}):
             raise InputError("there is nothing to set: give fields and their values, such as year=1984")
@@ -410,6 +429,9 @@ class Database:
 
         An object that has mentions from other files too stays, with those. If an id or a source is unknown, nothing is
         removed. An id is never used again.
+
+        A source may also be a folder or a shop's address, which stands for all that is below it. Linked people and
+        works stay. A removal cannot be undone, and is slow in a large database, so give all the ids at once.
         """
         if not ids and source is None:
             raise InputError("there is nothing to remove: give the ids of objects, or a source")

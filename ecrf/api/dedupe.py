@@ -85,7 +85,12 @@ def refuse_pair_table(file: Destination) -> None:
 
 
 class Deduplicated:
-    """The works of a search, with the counts that a PRISMA diagram needs. `ecrf.dedupe` makes it."""
+    """The works of a search, with the counts that a PRISMA diagram needs. `ecrf.dedupe` makes it.
+
+    `works` has an `Object` for each work. `records`, `duplicates` and `answered` count the records read, the records
+    removed and the answers followed. `sources` has each file's `source`, `records`, `only_here`, `damaged` and
+    `failure`. `doubts` and `versions` are pairs of works.
+    """
 
     works: tuple[Object, ...]  # by first author, year and title; each one's first mention is the record that is kept
     sources: tuple[SourceCount, ...]  # in the order in which the files were given

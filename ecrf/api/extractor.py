@@ -35,6 +35,9 @@ class Extractor(Generic[RecordT]):
     It may be pickled, and shared between threads. In the methods that read many blocks, one that fails does not stop
     the others: its error goes to `on_error`, or else becomes a warning. Their `executor` is any
     `concurrent.futures.Executor`, or a number of processes to start, where 0 means one for each core.
+
+    `on_error` may raise the error to end the run. Without it, only the first ten bad blocks give warnings. A fault of
+    the database or of the executor is always raised. A custom executor can state its size as `num_workers`.
     """
 
     def __init__(self, model: Model, store: Store | None = None, tau: float | None = None) -> None:
@@ -103,7 +106,11 @@ class Extractor(Generic[RecordT]):
         executor: Executor | int | None = None,
         on_error: OnError | None = None,
     ) -> Iterator[Result[RecordT]]:
-        """Find the blocks in a pasted text, such as a reference list, and read each. Each cited work is a result."""
+        """Find the blocks in a pasted text, such as a reference list, and read each. Each cited work is a result.
+
+        With `one_per_line`, each line that is not blank is one block and gives one result. `source` is the results'
+        source.
+        """
         items = find_in_string(self._model.kind, _check_text(text), source, one_per_line)
         return report_failures(extract_stream(self._labeller, items, executor), on_error)
 
@@ -121,6 +128,9 @@ class Extractor(Generic[RecordT]):
 
         A file of corrected XML or JSON Lines keeps its labels, and its records are built from them.
         `one_per_line` bears on plain text alone. A fault of the whole file is raised while iterating.
+
+        `encoding` is that of a text or a web page, and is detected by default. `source` is the results' source, in
+        place of the file's own name.
         """
         name = source_of(file, source)
         items = find_items(self._model.kind, file, name, TextOptions(one_per_line, encoding))
@@ -164,7 +174,8 @@ class Extractor(Generic[RecordT]):
     ) -> list[str]:
         """List the files under a folder that this kind can read, in order of name, without those in `skip`.
 
-        Hidden files are passed over. Files of other types are left out with a warning.
+        Hidden files are passed over. Files of other types are left out with a warning. `on_error` is given the error of
+        a folder that cannot be listed.
         """
         skip = [skip] if isinstance(skip, str | os.PathLike) else skip
         paths, errors = list_folder(os.fspath(folder), self._model.kind, skip)

@@ -51,6 +51,8 @@ def mine(
     name of a shipped lexicon. `background` pages show other products of the same shops, and so what is only template.
     `executor` reads the pages; for many products, `mine_many` gains more from it.
     `isolate` limits each page's time, and reads it in another process even without an executor.
+
+    `progress` is called with a stage's name, how much of it is done, and the total if that is known.
     """
     seeds, product = read_seeds(lexicon), _Product("the product", _list_product(pages))
     with ShopPages(executor, isolate, progress) as shop_pages:
@@ -79,6 +81,8 @@ def mine_many(
 
     The products are each other's background, and an attribute has one id in all of them.
     One that fails has no tuples, and its `failures` and a warning say why.
+
+    About 1,000 pages are read ahead, so a product's tuples may differ from those that it gives alone.
     """
     if isinstance(products, str | bytes | Mapping) or not isinstance(products, Iterable):
         raise InputError(f"mine_many takes many products, but got {type(products).__name__}: use mine")

@@ -96,6 +96,9 @@ def train(
     the kind's shipped word counts.
     With `database`, the model also learns how far to trust a database's evidence, and comes with that one attached.
     `c1` and `c2` weigh the L1 and L2 penalties. `progress` is called with a stage's name, the steps done and the total.
+
+    By default `c1` and `c2` are 0.02 and 0.2; for your own kind, 0 and 0.05; with a base, 0.05 and 1. `max_iterations`
+    is 100 by default, or 30 with a base. `n_jobs` is the number of threads.
     """
     from ecrf.extraction.adjusting import ADJUSTING, adjust
     from ecrf.extraction.examples import warn_of_empty_spans
@@ -135,7 +138,11 @@ def evaluate(
     database: Database | str | os.PathLike[str] | None = None,
     progress: Progress | None = None,
 ) -> Evaluation:
-    """Compare a model's labels with those of examples or corpus files."""
+    """Compare a model's labels with those of examples or corpus files.
+
+    `model` is an extractor, a kind's name or a model's path. What `database` holds guides the labels, as in `load`.
+    `progress` is called with a stage's name, the steps done and the total.
+    """
     from ecrf.extraction.examples import gather_examples
     from ecrf.extraction.metrics import evaluate_model
 

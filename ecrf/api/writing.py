@@ -53,6 +53,9 @@ def write(
     What `mine` returns can be written as "jsonl", "csv", "html" or "text", and pairs of a product's name and its
     `Mined` as any of these but "html". The number is then that of the tuples. A catalogue, or any of its
     products, can be written in the same four formats.
+
+    Open a stream with `newline=""`. The control characters U+0080 to U+009F are escaped in JSON and XML, and elsewhere
+    become the Windows-1252 characters of their numbers.
     """
     from ecrf.api.extractor import Extractor  # These are slow to import, and `write_objects` does without them.
     from ecrf.product_types import Catalogue, Mined, Product

@@ -2,9 +2,10 @@
 
 Start with `sequences` (the input) and `chain` (a trained model, and inference with it). `training` fits a chain: it
 numbers the weights in `problem`, then runs `lbfgs` on `likelihood`, which `preconditioning` speeds up, or `perceptron`.
-`estimator` wraps all this as `ecrf.CRF`, which takes feature dicts (`features`), `constraints` and `options`, and holds
-a `named_chain`. `model_file` stores models, and `crfsuite/` has CRFsuite's own file. The inner loops are in the .pyx
-files here, `ecrf._core` and `ecrf/_kernels/`.
+`estimator` wraps all this as `ecrf.CRF`, which takes feature dicts (`features`), `constraints` and `options` (kept by
+`parameters`), holds a `named_chain` and returns `predictions`. `model_file` stores models, and `crfsuite/` has
+CRFsuite's own file. `threads` shares training among cores, and `sparse_transitions` speeds up forward-backward. The
+inner loops are in the .pyx files here, `ecrf._core` and `ecrf/_kernels/`.
 
 The terms are CRFsuite's. An attribute is a named property of a token, such as "word:cat", and its key is the hash of
 that name. A state weight joins an attribute to a label, and a transition weight joins a label to the next. Shapes use N

@@ -65,7 +65,12 @@ class Chain:
         return cls(labels, {name: a.astype(_ARRAYS[name], copy=False) for name, a in zip(_ARRAYS, arrays, strict=True)})
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
-        """Return the read-only arrays that a model file holds."""
+        """Return the read-only arrays that a model file holds.
+
+        `keys` (uint64 [A]) and `counts` (uint16 [A]) give each attribute's hash and its number of state weights.
+        `weight_labels` (uint16) and `weights` (float32) list those weights, attribute by attribute. `transitions`
+        (float32 [L, L]) leads from the row's label to the column's.
+        """
         return dict(self._arrays)
 
     def to_weights(self) -> tuple[Keys, NDArray[np.uint16], Floats]:

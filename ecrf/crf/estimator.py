@@ -56,7 +56,12 @@ class CRF(Parameters):
     algorithm: "lbfgs" minimises the negative log-likelihood + c1 (0) * sum(|w|) + c2 (1) * sum(w ** 2). "ap" is the
         averaged perceptron. So is "perceptron", which ignores c1 and c2, and stops after an epoch with no mistake.
     max_iterations: the most iterations, or epochs (100); training stops earlier once it has converged.
-    num_memories, epsilon, period, delta, max_linesearch: the search's history and its tests of convergence.
+    num_memories, max_linesearch: the steps that L-BFGS remembers (6), and the most trials of a line search (30).
+    period, delta: L-BFGS stops when `period` iterations (10) gain less than `delta` (1e-5) of the objective.
+    epsilon: L-BFGS also stops when the gradient's norm is this share of the weights' (0). Any other value than 0 turns
+        off its faster second stage. The perceptron stops when at most this share of the tokens is wrong.
+    linesearch: has no effect. Nor has keep_tempfiles, except on the `modelfile` of `sklearn_crfsuite.CRF`.
+        The options of other algorithms raise an error.
     min_freq: a pair gets no weight if its values sum to less. min_count: attributes seen fewer times are dropped.
     all_possible_states, all_possible_transitions: also give weights to pairs that the training set never shows.
     verbose: print a line for each iteration.

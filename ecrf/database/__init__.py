@@ -16,6 +16,9 @@ Start with store.py, whose `Store` offers every change. A new mention goes this 
     near_pairs.py    stores the doubts, and the links between versions of a work
     relations.py     links objects, such as a paper and its authors
 
+imports.py stores a library's file, revisions.py recognises its edited entries, and originals.py keeps them as given.
+sources.py and documents.py know the files. uniting.py joins notes and the like, and removal.py takes mentions out.
+citing.py keeps a paper apart from what it cites. searching.py finds objects for a user, and tallies.py counts imports.
 features.py keeps the tuples that were mined from pages.
 witnesses.py and counting.py say which stored values may guide a parser.
 queries.py reads objects back, corrections.py merges and splits them on request, and history.py undoes that.

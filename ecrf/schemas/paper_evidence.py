@@ -1,4 +1,8 @@
-"""Gathers the evidence on whether two papers are one. It does not trust a value to be in the right field."""
+"""Gathers the evidence on whether two papers are one. It does not trust a value to be in the right field.
+
+Errata and parts are recognised mostly in English. Two rare technical terms may pass for a slip, unless the pages or the
+identifiers differ.
+"""
 
 import math
 from collections.abc import Iterator

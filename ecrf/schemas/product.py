@@ -9,6 +9,9 @@
     product_groups.py    groups records in memory
 
 training/matching/products.py fits the weights.
+
+Without a shared code or identifier, translations stay apart, and so may a book's editions and pages that word one row
+differently. A valid GTIN that a shop gives to only two or three products may join them.
 """
 
 from collections.abc import Iterator

@@ -2,6 +2,8 @@
 
 A wrong refusal leaves the user with no result. So the pages must contradict each other twice over, or share nothing
 where one product's pages would.
+
+So siblings that differ only in ordinary words, such as two flavours of one tea, are accepted.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""sklearn-crfsuite's one helper."""
+"""The one function of sklearn-crfsuite's `utils`."""
 
 from collections.abc import Iterable
 from typing import TypeVar

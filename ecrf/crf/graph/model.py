@@ -208,6 +208,9 @@ class FactorGraph:
 
         `evidence` is {variable: state}, or a state for each variable with -1 for unknown. `damping` is the share of an
         old message that is kept. `start` is an earlier solution to continue from.
+
+        It has converged when no log message changes by more than `tolerance`. Failing that, the steadiest of
+        `max_iterations` sweeps is returned, with a warning.
         """
         return self._solve(evidence, Schedule(damping, tolerance, max_iterations), start, maximise=False)
 

@@ -30,6 +30,8 @@ def train_perceptron(
     """Learn from a labelling of each graph: weights += rate × (its counts - the counts of the best labelling).
 
     Only the weights whose indices are in `free` change, or all if it is None.
+
+    It makes `epochs` passes, and sets and returns the averaged weights. Further options go to `max_product`.
     """
     _check_options(graphs, epochs, rate, options)
     if not isinstance(labellings, Sized):
@@ -59,6 +61,9 @@ def train_em(
     The E-step takes the expected counts under all the weights. The M-step sets the frozen weights to 0, and moves the
     free ones `steps` times towards giving those counts on their own. `as_printed` uses the mining paper's rule instead:
     weights += rate × (expected counts - the counts of the best labelling).
+
+    It makes `epochs` passes, and sets and returns the averaged weights. `rate` scales each step. Further options go to
+    `sum_product`.
     """
     _check_options(graphs, epochs, rate, options)
     if not isinstance(steps, Integral) or steps < 1:

@@ -2,7 +2,8 @@
 
 A `Matcher` (base.py) compares two values of one type, and returns findings such as "a word is misspelt". A `Schema`
 (schema.py; start there) gives each attribute a matcher, and has a fitted model (model.py) weigh all the findings.
-The other modules hold the matchers.
+decision.py joins records into the groups of groups.py by those scores. The matchers are in titles.py, names.py,
+venues.py, numbers.py, amounts.py and strings.py, and draw on spelling.py and lexicon.py. _scoring.pyx has the loops.
 
 To add a matcher:
 

@@ -9,4 +9,6 @@ Start with candidates.py, which combines exact keys with a search by similar tex
     _sorted.pyx   merges counts, and makes their directories
     terms.py      which terms of a record are counted, and their hashes; _words.pyx cuts and hashes the words
     segments.py   the paged, immutable byte strings in which the index and the counts are stored; _paging.pxd reads them
+
+_text_keys.pxd says which n-grams of a text are its keys.
 """

@@ -4,6 +4,9 @@ The cascade is written by hand, here and in `styles`, because the parsing librar
 tinycss2 and cssselect2 parse, and inheritance and shorthands are left to the caller. Parsing and
 matching every rule also takes some 50 times as long as parsing the HTML. So sheets are only scanned for braces, and a
 rule is parsed only if it concerns the look and the page has the classes and ids that it needs.
+
+These are ignored: `@import`, nested rules, `var()`, `calc()`, rules for print or narrow screens, states such as
+`:hover`, escapes, `~`, `:has`, `:lang`, `:nth-*` and `:*-of-type`. A `rem` is always 12 points.
 """
 
 import os

@@ -10,6 +10,8 @@ Start with `reader.read_pages`, or `reader.open_pages` for pages in any order. A
 5. `page` drives steps 2 to 4, and builds the page's block.
 
 Positions are in points. Most thresholds are in ems, that is, in multiples of the font size.
+
+Formulas come out in pieces, and a page with only a few line numbers keeps them in its text.
 """
 
 from ecrf.document.pdf.reader import read_pages

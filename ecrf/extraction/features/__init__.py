@@ -7,4 +7,6 @@ kind builds its features:
 - `context`: array helpers for phrases, and for counts and distances within a block.
 - `lexicon`: the word counts that a model carries. `emissions` turns them into columns about names.
 - `visual`: columns for looks and positions on the page.
+
+`_tables` looks a batch's words up, and `_windows` turns the columns into keys and scores.
 """

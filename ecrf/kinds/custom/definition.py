@@ -46,6 +46,10 @@ class Kind:
     `words` (lists of words or phrases), `patterns` (regular expressions) and `templates` (functions of one word) are
     named hints, whose worth the model learns. An object is one of a text's `blocks`, or an element of a page that the
     CSS `selector` matches; without a selector, it is the whole page.
+
+    The default role is "other" and the default matcher "text". At least one attribute must be a key. `blocks` is
+    "lines" or "paragraphs". Where selected elements nest, text belongs to the innermost. A model's functions must not
+    change after training.
     """
 
     name: str

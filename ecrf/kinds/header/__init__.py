@@ -9,5 +9,9 @@ Start at `kind`, which lists the labels and puts the other files together:
     failures          why a block with no title and no author is refused
     record/           from labelled spans to the record, in which each author has their affiliations and addresses
 
-`model.ecrf` is the trained model.
+`model.ecrf` is the trained model. `masthead/` finds where the paper appeared.
+
+Translations, and bylines in other languages, are learnt mostly from invented pages. Plain text has no columns, so a row
+of names is paired in order with a row of as many affiliations. A pattern such as "firstname.lastname@host" gives no
+address.
 """

@@ -12,4 +12,7 @@ Start at `kind`, which puts the other files together, or at `reading` for a page
 
 extruct is not used, since it would parse each page again and is slow to import. Nor is price-parser, which gives one
 amount for a string, without its place or an ISO code.
+
+In doubt, a page is taken for a product. On a page without markup, a "Sold out" that a missing style sheet would have
+hidden can be taken as true.
 """

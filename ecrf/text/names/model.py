@@ -73,7 +73,7 @@ def use_model(model: NameModel) -> None:
 
 
 def tie_to_model(memo: dict[Key, Value]) -> dict[Key, Value]:
-    """Return a cache, which from now on is emptied whenever the model is replaced."""
+    """Return a cache, after arranging that it is emptied whenever the model is replaced."""
     _memos.append(memo)
     return memo
 

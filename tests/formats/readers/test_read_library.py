@@ -233,7 +233,7 @@ def test_a_range_of_dates_keeps_its_end(written_and_read, article, extension, en
 
 
 def essentials(record):
-    """What identifies a work, less the differences that docs/database.md lists."""
+    """What identifies a work, less the differences that docs/formats.md lists."""
     names = [invert_name(separate_initials(name)) for role in ("author", "editor") for name in record.get(role, [])]
     dates = record.get("issued", {}).get("date-parts")
     return [record["title"], names, dates, *map(record.get, ("volume", "page", "publisher"))]

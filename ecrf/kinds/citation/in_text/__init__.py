@@ -10,6 +10,9 @@ A numbered item, a note or a run-on paragraph stays one block, however many work
 The model's input is measured on single lines by `lines`, with `markers`, `shapes` and `words`, and across lines by
 `features`. `_scanning` and `_templates` have their compiled loops.
 `python -m training.lists` remakes the model file.
+
+Columns must follow one another, and a running head that appears once may pass for a reference. A wrapped paragraph of
+only two or three lines may be cut at the end of a line, and not between its references.
 """
 
 from ecrf.kinds.citation.in_text.find import split_list

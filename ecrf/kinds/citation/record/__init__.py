@@ -6,4 +6,9 @@ no reader. The readers draw on `name_fields` and `people` (names and their roles
 pages, version) and `trimming` (punctuation at a field's edges). Unless one of the `marks` states the CSL type,
 `item_type` chooses it. `settling` and `law` then move the values whose keys depend on the type. `carry_over`
 completes a record that says "ibid." or "———" from the one before.
+
+`_draft` defines the draft itself. `item_type` sees a record through `type_features`, and `_scores` sums their weights.
+
+A little-known magazine may get the type of a newspaper or a journal, and a report with no genre or number that of a
+book or a web page.
 """
