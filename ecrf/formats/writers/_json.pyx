@@ -12,7 +12,7 @@ from cpython.exc cimport PyErr_Clear
 from cpython.list cimport PyList_GetItem, PyList_Size
 from cpython.long cimport PyLong_AsLongAndOverflow
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
-from cpython.ref cimport PyObject
+from cpython.ref cimport Py_XDECREF, Py_XINCREF, PyObject
 from cpython.tuple cimport PyTuple_GetItem, PyTuple_Size
 from cpython.unicode cimport PyUnicode_Compare, PyUnicode_DecodeUTF8
 from libc.stdint cimport uint64_t
@@ -28,7 +28,7 @@ cdef enum:
     FIRST_CAPACITY = 4096  # bytes
     LONGEST_ESCAPE = 6  # bytes, as in \u001f
 
-cdef struct Member:  # of a dict, which owns both
+cdef struct Member:  # of a dict
     PyObject *key
     PyObject *value
 
@@ -199,7 +199,8 @@ cdef class Buffer:
             self.put(b"[")
             for at in range(PyList_Size(value)):
                 self.put(b"," if at else b"")
-                self.put_compact(<object>PyList_GetItem(value, at), sorts_keys, depth + 1)
+                item = <object>PyList_GetItem(value, at)  # The variable keeps it alive if the list is changed.
+                self.put_compact(item, sorts_keys, depth + 1)
             return self.put(b"]")
         if isinstance(value, tuple) and depth < MAX_DEPTH:
             self.put(b"[")
@@ -225,12 +226,20 @@ cdef class Buffer:
             while sorts_keys and at and PyUnicode_Compare(<object>members[at - 1].key, <object>member.key) > 0:
                 members[at], at = members[at - 1], at - 1
             members[at], count = member, count + 1
-        self.put(b"{")
-        for at in range(count):
-            self.put(b"," if at else b"")
-            self.put_ascii_string(<object>members[at].key)
-            self.put(b":")
-            self.put_compact(<object>members[at].value, sorts_keys, depth)
+        for at in range(count):  # While `json` writes a value, another thread may change the dict.
+            Py_XINCREF(members[at].key)
+            Py_XINCREF(members[at].value)
+        try:
+            self.put(b"{")
+            for at in range(count):
+                self.put(b"," if at else b"")
+                self.put_ascii_string(<object>members[at].key)
+                self.put(b":")
+                self.put_compact(<object>members[at].value, sorts_keys, depth)
+        finally:
+            for at in range(count):
+                Py_XDECREF(members[at].key)
+                Py_XDECREF(members[at].value)
         self.put(b"}")
         return True
 

@@ -56,6 +56,18 @@ def test_random_values_in_the_stored_form(encode_ascii, sort_keys):
             assert encode_ascii(value) == expected
 
 
+@pytest.mark.parametrize("encode_ascii", [encode_compact, encode_canonical])
+def test_a_record_that_is_emptied_while_it_is_written(encode_ascii):
+    class Emptying(dict):
+        def items(self):
+            record["a"].clear()
+            record.clear()
+            return super().items()
+
+    record = {"a": [[Emptying(x=1), list(range(2))]], "b": list(range(3))}
+    assert encode_ascii(record) == '{"a":[[{"x":1},[0,1]]],"b":[0,1,2]}'
+
+
 def test_each_character_at_each_place_in_plain_text():
     texts = [f"{'a' * place}{character}{'z' * 16}" for character in CHARACTERS for place in range(9)]
     assert encode(texts) == encode_plainly(texts)
