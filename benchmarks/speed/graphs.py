@@ -19,7 +19,7 @@ def time_sum_product(setting: Setting) -> Iterator[Table]:
     field = random_field(VARIABLES)
     graph = build_graph(*field)
     solution, peers = graph.sum_product(), {"NumPy": numpy_solver}
-    if setting.has_peer("pgmax", "it brings JAX, so it is not among the peers: see docs/benchmarks.md"):
+    if setting.has_peer("pgmax", "it brings JAX, so it is not among the peers: install pgmax with jax 0.4.30"):
         peers["PGMax"] = pgmax_solver
     for name, make in peers.items():
         peer = make(*field, solution.iterations)

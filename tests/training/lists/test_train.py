@@ -13,7 +13,7 @@ REFERENCES = [
     Reference(f"{name}, R. ({year}). {TITLE}. Food History, 3(1), 1–20.", len(name) + 4, name, TITLE)
     for year, name in enumerate(NAMES * 5, 1980)
 ]
-# Floors on the F1 of exactly right blocks. docs/benchmarks.md has the figures, from a larger sample.
+# Floors on the F1 of exactly right blocks. `python -m training.lists DATA --measure-only` takes a larger sample.
 FLOORS = {
     "all": 0.97,
     "wrapped, plain": 0.96,

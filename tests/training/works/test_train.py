@@ -6,7 +6,7 @@ from training.works import train
 from training.works.citing import Citation, read_citation
 from training.works.texts import LAYOUTS, Text, Texts
 
-# Floors on the share of texts whose results are right. docs/benchmarks.md has the figures, from a larger sample.
+# Floors on the share of texts whose results are right. The job accuracy.works takes a larger sample.
 FLOORS = {"single": 99, "lookalike": 97, "item": 92, "paragraph": 84, "footnote": 88, "prose": 97}
 
 
