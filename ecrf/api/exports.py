@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
+from ecrf.document.unsupported import make_library_error
 from ecrf.errors import EcrfWarning, InputError
 from ecrf.text.patterns import lazy
 
@@ -101,4 +102,4 @@ def _refuse_library(head: list[str], name: str) -> None:
 
     text = "\n".join(line[:_HEAD_CHARACTERS] for line in head)
     if format := detect_library((io.BytesIO(text.encode("utf-8", "replace")), "text")):
-        raise InputError(f"{name}: this is a library ({format}), where plain text is needed; `ecrf db import` reads it")
+        raise make_library_error(name, format)

@@ -65,9 +65,12 @@ def refuse_tagged(head: str, name: str) -> None:
     refuse_tei(head, name, "give the paper or its list itself, or what `ecrf extract` writes with -f xml or -f jsonl")
     for format, start in LIBRARY_STARTS.items():
         if re.match(start, head):
-            raise InputError(
-                f"{name}: this is a library ({format}), where plain text is needed; `ecrf db import` reads it"
-            )
+            raise make_library_error(name, format)
+
+
+def make_library_error(name: str, format: str) -> InputError:
+    """Make the error for a library that was given where plain text is needed."""
+    return InputError(f"{name}: this is a library ({format}), where plain text is needed; `ecrf db import` reads it")
 
 
 def refuse_tei(head: str, name: str, remedy: str) -> None:
